@@ -26,7 +26,12 @@ def lm(
     ] = None,
     others: train.LanguageModels = None,
 ) -> None:
-    """Zwarts et al., section 4: language models under the same chart."""
+    """Zwarts et al., section 4: language models under the same chart.
+
+    \b
+    Example:
+      disfl experiment lm --corpus swda -o results
+    """
     from disfl.experiments.lm import run
 
     check_outputs([output / "lm.md"], ())
@@ -48,7 +53,12 @@ def em(
     iterations: Annotated[int, typer.Option(min=1, help="Rounds of self-training.")] = 4,
     seed: train.Seed = 1,
 ) -> None:
-    """Zwarts et al., section 5: EM self-training."""
+    """Zwarts et al., section 5: EM self-training.
+
+    \b
+    Example:
+      disfl experiment em --corpus swda --counts expected
+    """
     from disfl.experiments.em import Options, run
 
     check_outputs([output / "em.md"], ())

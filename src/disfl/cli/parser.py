@@ -71,7 +71,7 @@ def parser(
 
     \b
     Examples:
-      disfl train parser --from my-model --corpus coded/ -o lab-model
+      disfl train parser --from joint --corpus coded/ -o lab-model
       disfl train parser --preset aug --corpus treebank/ -o my-parser
     """
     if start:
@@ -124,7 +124,12 @@ def augment(
     steps: Steps = None,
     seed: Seed = 1,
 ) -> None:
-    """Kulick et al.: a parser with and without augmentation, and trained on real speech."""
+    """Kulick et al.: a parser with and without augmentation, and trained on real speech.
+
+    \b
+    Example:
+      disfl experiment augment --corpus treebank/ swda --variants std,aug
+    """
     chosen = choose_preset(preset, encoder=encoder, epochs=epochs, seed=seed)
     from disfl.experiments.augment import run
 

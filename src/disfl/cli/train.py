@@ -56,7 +56,13 @@ def channel(
         Path | None, typer.Option(help="Also write the first language model here.")
     ] = None,
 ) -> None:
-    """The noisy channel. Several language models are interpolated."""
+    """The noisy channel. Several language models are interpolated.
+
+    \b
+    Examples:
+      disfl train channel --corpus ami.zip -o channel-ami
+      disfl train channel --corpus swda --lm 2 news.arpa -o hybrid
+    """
     from disfl.recipes.noisy_channel import train_channel
 
     show(train_channel(open_corpora(corpus), output, command_for_card(), markup, lm or (), arpa))
@@ -71,7 +77,12 @@ def rerank(
     lm: LanguageModels = None,
     seed: Seed = 1,
 ) -> None:
-    """The log-linear model. Each unlabelled text and language model is one more source."""
+    """The log-linear model. Each unlabelled text and language model is one more source.
+
+    \b
+    Example:
+      disfl train rerank --corpus coded/ swda -o lab-model
+    """
     from disfl.recipes.noisy_channel import train_rerank
 
     corpora = open_corpora(corpus)
