@@ -24,6 +24,7 @@ class Preset(msgspec.Struct, frozen=True):
     augmentation: Augmentation = "paper"
     written_share: float = 1.0
     view_shares: tuple[float, float, float] = (0.27, 0.5, 0.23)  # sentences, turns, verbatim
+    fluent_share: float = 1.0  # of the gold speech that has no repair, and so teaches less
     corpus_words: int = 400_000  # at most, of each corpus of speech after the first
     unlabelled_words: int = 500_000  # at most, of each text
     dictation_draws: float = 0  # of the model-written sentences
@@ -60,6 +61,8 @@ _SPEECH = Preset(
     augmentation="estimated",
     written_share=0.2,
     view_shares=(0.42, 0.38, 0.2),
+    fluent_share=0.7,
+    corpus_words=300_000,
     dictation_draws=2,
     substitution=0.4,
     taught_draws=4,
@@ -84,11 +87,10 @@ PRESETS = {
     "joint": replace(
         _SPEECH,
         encoder="sentence-transformers/all-MiniLM-L12-v2",
+        frozen_vocabulary=True,
         span_weight=0.15,
         learning_rate=1.5e-4,
         head_learning_rate=1e-3,
-        averaged_steps=800,
-        checks_per_epoch=2,
     ),
     "fast": _FAST,
     "large": replace(
@@ -96,15 +98,15 @@ PRESETS = {
         encoder="FacebookAI/roberta-base",
         hidden_size=256,
         frozen_vocabulary=True,
-        written_share=0.08,
-        corpus_words=300_000,
-        dictation_draws=1,
+        written_share=0.06,
+        fluent_share=0.55,
+        corpus_words=200_000,
+        dictation_draws=0.7,
         substitution=0,
         taught_draws=0,
         tag_weight=0.2,
         learning_rate=6e-5,
         head_learning_rate=6e-4,
-        checks_per_epoch=2,
         most_halvings=2,
     ),
     # Kulick et al.'s table 5. Their batches of 32 trees hold about 1,500 subwords.
