@@ -60,7 +60,7 @@ def parser(
     unlabelled: Unlabelled = None,
     start: Annotated[
         str | None,
-        typer.Option("--from", help="Adapt this trained network to --corpus."),
+        typer.Option("--from", help="Adapt this network to --corpus; with --preset, train it on."),
     ] = None,
     folds: Annotated[
         int, typer.Option(min=1, help="With --from: folds of cross-validation; 1 leaves it out.")
@@ -74,8 +74,10 @@ def parser(
       disfl train parser --from joint --corpus coded/ -o lab-model
       disfl train parser --preset aug --corpus treebank/ -o my-parser
     """
-    if start:
-        if preset or encoder or markup or restart_bias or teacher or unlabelled:
+    if start and encoder:
+        raise DisflError("--from keeps its model's encoder: leave out --encoder")
+    if start and not preset:
+        if markup or restart_bias or teacher or unlabelled:
             raise DisflError("--from takes only --corpus, --folds, --epochs, --steps and --seed")
         _require_torch()
         from disfl.recipes.adapting import adapt_parser
@@ -99,6 +101,7 @@ def parser(
             restart_bias,
             teacher,
             unlabelled or (),
+            start,
         )
     )
 

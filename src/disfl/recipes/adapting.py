@@ -11,17 +11,21 @@ from msgspec.structs import replace
 from disfl.corpora.gold import Unit
 from disfl.corpora.load import Corpus
 from disfl.corpora.views import apply_view
-from disfl.detection.store import check_destination
 from disfl.errors import DisflError
 from disfl.evaluation import bootstrap
 from disfl.evaluation.counts import METRICS, Counts, count_by_conversation
 from disfl.neural.train.checks import Checks
 from disfl.neural.train.data.material import Material
 from disfl.neural.train.presets import Preset, adapting_preset
-from disfl.neural.train.restore import restore_network
-from disfl.neural.train.trainer import Model, Trainer
+from disfl.neural.train.trainer import Trainer
 from disfl.recipes.cards import inherited_terms, save_card
-from disfl.recipes.parser import export_model, load_speech_model, teacher_for
+from disfl.recipes.parser import (
+    check_new_folder,
+    export_model,
+    load_speech_model,
+    restored,
+    teacher_for,
+)
 from disfl.report.text_table import format_table, with_interval
 from disfl.systems import folder_of
 
@@ -74,10 +78,7 @@ def _results(before: list[Counts], after: list[Counts], name: str, folds: int) -
 class _Adapter:
     def __init__(self, system: str, scratch: Path, steps: int | None, changes: dict) -> None:
         self.base = load_speech_model(system)
-        graphs, settings = self.base.runtime.graphs, self.base.settings
-        self._start = Model(
-            restore_network(system, graphs, settings), settings, self.base.tokenizer
-        )
+        self._start = restored(system, self.base)
         self._scratch, self._steps, self._changes = scratch, steps, changes
         # The model teaches itself its own tags, which coded transcripts lack.
         self._teacher = teacher_for(self.base, scratch)
@@ -124,9 +125,7 @@ def adapt_parser(
     **changes: object,
 ) -> str:
     """Train `system` further on the corpora. `changes` are to its preset. Returns the card."""
-    check_destination(folder)
-    if folder.resolve() == folder_of(system).resolve():
-        raise DisflError(f"{folder}: is the model to adapt; choose a new folder")
+    check_new_folder(folder, system)
     units, name = _coded_units(corpora), Path(system).name
     with TemporaryDirectory() as scratch:
         adapter = _Adapter(system, Path(scratch), steps, changes)

@@ -21,6 +21,10 @@ MARKUP_NOTE = (
 _TERMS_HEADING = "## Data and terms"
 
 
+def corpus_note(corpus: Corpus) -> str:
+    return f"`{corpus.path.name}`, train split. {corpus.terms}"
+
+
 def unlabelled_note(path: Path) -> str:
     return f"It also read `{path.name}` without labels. {unlabelled_terms(path)}"
 
@@ -74,6 +78,5 @@ def write_card(
     table = "The corpus was too small to hold any out.\n"
     if dev:
         table = format_table(["view", *keys], rows)
-    terms = [f"`{corpus.path.name}`, train split. {corpus.terms}" for corpus in corpora]
     sections = [f"## F1 on dev\n\n{table}", *(f"{note}\n" for note in notes)]
-    return save_card(folder, about, [*terms, *more_terms], command, sections)
+    return save_card(folder, about, [*map(corpus_note, corpora), *more_terms], command, sections)

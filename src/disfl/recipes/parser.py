@@ -5,6 +5,8 @@ import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from disfl.corpora.load import Corpus
 from disfl.corpora.treebank import unit_from_tree
 from disfl.corpora.unlabelled import read_verbatim
@@ -20,11 +22,13 @@ from disfl.neural.train.data.augment import Augmenter, Rates
 from disfl.neural.train.data.material import gather
 from disfl.neural.train.export import export_graphs
 from disfl.neural.train.presets import Preset
+from disfl.neural.train.restore import restore_network
 from disfl.neural.train.teacher import Teacher
-from disfl.neural.train.trainer import Trainer
+from disfl.neural.train.trainer import Model, Trainer
 from disfl.recipes.cards import (
     MARKUP_NOTE,
     command_of,
+    corpus_note,
     inherited_terms,
     unlabelled_note,
     write_card,
@@ -86,6 +90,11 @@ def load_speech_model(name: str) -> ParserDetector[runtime.OnnxRuntime]:
     return detector
 
 
+def restored(name: str, detector: ParserDetector[runtime.OnnxRuntime]) -> Model:
+    network = restore_network(name, detector.runtime.graphs, detector.settings)
+    return Model(network, replace(detector.settings), detector.tokenizer)
+
+
 def teacher_for(detector: ParserDetector[runtime.OnnxRuntime], folder: Path) -> Teacher:
     return Teacher(detector, hashlib.sha256(detector.runtime.graphs[0]).hexdigest(), folder)
 
@@ -116,6 +125,21 @@ def _about(preset: Preset) -> str:
     return f"A {kind} on `{encoder}`, with 8-bit weights."
 
 
+def check_new_folder(folder: Path, *learned_from: str | None) -> None:
+    check_destination(folder)
+    if any(name and folder.resolve() == folder_of(name).resolve() for name in learned_from):
+        raise DisflError(f"{folder}: is a model that the new one learns from; choose a new folder")
+
+
+def _start_from(name: str, preset: Preset) -> Model:
+    model = restored(name, load_speech_model(name))
+    assert model.settings.design is not None
+    shape = True, bool(model.settings.design.recurrent), bool(model.settings.labels)
+    if shape != (preset.speech_head, bool(preset.recurrent_size), bool(preset.span_weight)):
+        raise DisflError(f"{name}: was trained with another --preset")
+    return model
+
+
 def train_parser(
     corpora: Sequence[Corpus],
     folder: Path,
@@ -126,18 +150,21 @@ def train_parser(
     restart_bias: float = 0,
     teacher: str | None = None,
     unlabelled: Sequence[Path] = (),
+    start: str | None = None,
 ) -> str:
-    check_destination(folder)
+    """`start` names a model whose weights the run goes on from. Returns the card."""
+    check_new_folder(folder, teacher, start)
     if unlabelled and not teacher:
         raise DisflError("--unlabelled needs a --teacher to label it")
     if teacher and not preset.speech_head:
         raise DisflError("--teacher needs --preset joint, fast or large")
     taught_by = teacher_for(load_speech_model(teacher), folder) if teacher else None
+    model = _start_from(start, preset) if start else None
     logger.info("reading " + ", ".join(str(corpus.path) for corpus in corpora))
     material = gather(corpora, "train", markup)
     material.unlabelled = list(map(read_verbatim, unlabelled))
     checks = checks_for(corpora, preset)
-    trainer = Trainer(material, preset, folder, checks, steps, taught_by)
+    trainer = Trainer(material, preset, folder, checks, steps, taught_by, model)
     trainer.run()
     if not trainer.accelerator.is_main_process:
         return ""
@@ -150,11 +177,13 @@ def train_parser(
     terms.append(
         f"`{_encoder_name(preset)}`. {_ENCODER_TERMS.get(preset.encoder, 'See its card.')}"
     )
-    if teacher:
-        inherited = inherited_terms(folder_of(teacher), "Through its teacher")
-        terms += [source for source in inherited if source.partition(": ")[2] not in terms]
-        command = f"{command_of(folder_of(teacher))}\n{command}".lstrip()
-        notes.append(f"Its teacher was `{Path(teacher).name}`.")
+    for role, name in (("its teacher", teacher), ("its starting point", start)):
+        if name:
+            known = [*map(corpus_note, corpora), *terms]
+            inherited = inherited_terms(folder_of(name), f"Through {role}")
+            terms += [source for source in inherited if source.partition(": ")[2] not in known]
+            command = f"{command_of(folder_of(name))}\n{command}".lstrip()
+            notes.append(f"{role.capitalize()} was `{Path(name).name}`.")
     if checks:
         before = checks.describe(checks.scores(trainer.detector(trainer.best).detect))
         notes.append(f"It ran {trainer.schedule.step:,} steps. In floating point: {before}.")

@@ -40,6 +40,17 @@ def test_a_student_learns_repairs_that_only_its_teacher_knows(
     assert left == {"README.md", "model.json", "encoder.onnx", "tokenizer.json"}
 
 
+def test_a_run_goes_on_from_a_finished_model(run, tagger, treebank, tmp_path, monkeypatch):
+    start, preset = tagger
+    monkeypatch.setitem(PRESETS, "fast", replace(preset, learning_rate=0, head_learning_rate=0))
+    command = ["train", "parser", "--from", start, "--steps=2", "--corpus", treebank]
+    card = run(*command, "--preset=fast", "-o", tmp_path).out
+    assert "Its starting point was `tiny`" in card and "disfl train\n" in card
+    assert disfl.load(tmp_path).detect(f"the {SAID[0]}")[0].labels[:2] == ["reparandum", "repair"]
+    assert "another --preset" in run(*command, "--preset=joint", "-o", tmp_path / "other").err
+    assert "choose a new folder" in run(*command, "--preset=fast", "-o", start).err
+
+
 @pytest.mark.parametrize(
     ("line", "verdict"),
     [
@@ -67,7 +78,8 @@ def test_adapting_says_whether_it_helped(run, write, tagger, tmp_path, monkeypat
         (["--preset=joint", "--unlabelled=."], "needs a --teacher"),
         (["--preset=joint", "--teacher=channel"], "choose a model that was"),
         (["--preset=aug", "--teacher=joint"], "needs --preset joint"),
-        (["--from=joint", "--preset=fast"], "--from takes only"),
+        (["--from=joint", "--markup"], "--from takes only"),
+        (["--from=joint", "--preset=joint", "--encoder=other"], "leave out --encoder"),
         (["--from=joint"], "no coded repairs"),
     ],
 )
