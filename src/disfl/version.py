@@ -1,3 +1,3 @@
 """The release number, where every layer may read it."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -22,6 +22,8 @@ from disfl.text.trees import EDITED_RESTART, Constituent
 
 
 class Runtime(Protocol):
+    group_subwords: int  # how many it reads fastest at once
+
     def encode(self, inputs: Inputs) -> list[np.ndarray]:
         """`Network.forward`."""
 
@@ -78,7 +80,8 @@ class ParserDetector(Detector, Generic[AnyRuntime]):
             _, tags, words, vectors = run(slice(None))
             return Reading(tags, words, vectors, cut[0, windows.CORE_BEGIN :])
         lengths = np.diff(subwords.starts[seen])[:, 0]
-        pieces, *answers = zip(*map_in_threads(run, windows.group_by_length(lengths)), strict=True)
+        groups = windows.group_by_length(lengths, self.runtime.group_subwords)
+        pieces, *answers = zip(*map_in_threads(run, groups), strict=True)
         order = np.argsort(np.concatenate(pieces))
         tags, words, vectors = (np.concatenate(parts)[order] for parts in answers)
         return Reading(tags, words, vectors, np.append(cut[:, windows.CORE_BEGIN], len(codes)))

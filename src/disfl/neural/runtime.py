@@ -25,6 +25,8 @@ def _session(graph: bytes) -> onnxruntime.InferenceSession:
 
 
 class OnnxRuntime:
+    group_subwords = 384  # more than this no longer fits the processor's cache
+
     def __init__(self, encoder: bytes, spans: bytes | None) -> None:
         self.graphs = encoder, spans
         self._encoder, self._spans = _session(encoder), _session(spans) if spans else None

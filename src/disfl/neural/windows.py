@@ -10,7 +10,6 @@ from disfl.neural.settings import MAX_WINDOW
 SEEN_BEGIN, SEEN_END, CORE_BEGIN, CORE_END = range(4)
 _CONTEXT = 12
 _CUT_CHOICES = 24
-_GROUP_SUBWORDS = 384  # more than this no longer fits the processor's cache
 
 
 @kernel
@@ -49,12 +48,12 @@ def cut_windows(batch: Batch) -> np.ndarray:
     return windows[:count]
 
 
-def group_by_length(lengths: np.ndarray) -> list[np.ndarray]:
+def group_by_length(lengths: np.ndarray, most_subwords: int) -> list[np.ndarray]:
     """Indices of windows with as many subwords. With no padding, none affects another."""
     order = np.argsort(-lengths, kind="stable")
     groups = []
     for same in np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1):
-        size = max(_GROUP_SUBWORDS // (lengths[same[0]] + 2), 1)
+        size = max(most_subwords // (lengths[same[0]] + 2), 1)
         groups += [same[at : at + size] for at in range(0, len(same), size)]
     return groups
 

@@ -34,6 +34,7 @@ class _Remembering:
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime, self.score_spans = runtime, runtime.score_spans
+        self.group_subwords = runtime.group_subwords
         self._seen: dict[bytes, list[np.ndarray]] = {}
 
     def encode(self, inputs: Inputs) -> list[np.ndarray]:

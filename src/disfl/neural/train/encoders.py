@@ -1,5 +1,6 @@
 """The two kinds of encoder. Each turns subwords' vectors into states that know their context."""
 
+from contextlib import nullcontext
 from typing import Any
 
 import torch
@@ -63,8 +64,10 @@ class Recurrent(nn.Module):
     def forward(self, vectors: Tensor, mask: Tensor | None) -> Tensor:
         # Bounded like the layers' own states, so that one 8-bit scale fits every input.
         states = vectors.tanh()
-        for layer in self.layers:
-            states = layer(self.dropout(states))[0]
+        # cuDNN would take half precision, in which small gradients vanish.
+        with torch.autocast("cuda", enabled=False) if states.is_cuda else nullcontext():
+            for layer in self.layers:
+                states = layer(self.dropout(states))[0]
         return self.dropout(states)
 
 

@@ -1,4 +1,4 @@
-"""The trained network as ONNX graphs, and as a runtime for dev scores before that."""
+"""The trained network as ONNX graphs."""
 
 import contextlib
 import io
@@ -6,39 +6,16 @@ import logging
 import warnings
 from copy import deepcopy
 
-import numpy as np
 import onnx
 import torch
 from onnx import numpy_helper
 from torch import nn
 
-from disfl.neural.features import COPY_COLUMNS, Inputs
+from disfl.neural.features import COPY_COLUMNS
 from disfl.neural.train.encoders import Recurrent
 from disfl.neural.train.int8_lstm import Int8Lstm
 from disfl.neural.train.network import Network
 from disfl.neural.train.quantize import TRANSPOSED, quantize
-
-
-class TorchRuntime:
-    def __init__(self, network: Network) -> None:
-        self.network = network.eval()
-        self._device = network.device
-
-    @torch.no_grad()
-    def encode(self, inputs: Inputs) -> list[np.ndarray]:
-        outputs = self.network(*(torch.from_numpy(array).to(self._device) for array in inputs))
-        return [output.float().cpu().numpy() for output in outputs]
-
-    @torch.no_grad()
-    def score_spans(self, vectors: np.ndarray, spans: np.ndarray) -> np.ndarray:
-        assert self.network.spans is not None
-        fences = torch.from_numpy(vectors).to(self.network.spans.output.weight)
-        return (
-            self.network.spans(fences, torch.from_numpy(spans).to(self._device))
-            .float()
-            .cpu()
-            .numpy()
-        )
 
 
 def _name_weights(graph: onnx.GraphProto, module: nn.Module, prefix: str) -> None:

@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import torch
 
 from disfl.detection.batch import encode
 from disfl.neural.detector import ParserDetector
 from disfl.neural.settings import WORD_OUTPUTS
 from disfl.neural.train.data.example import Example
+from disfl.neural.train.restore import restore_network
+from disfl.neural.train.torch_runtime import TorchRuntime, in_fastest_precision
 
 LESSONS = "lessons.sqlite"
 
@@ -33,6 +36,12 @@ class Teacher:
         folder.mkdir(parents=True, exist_ok=True)
         self._store = sqlite3.connect(self._path, timeout=600)
         self._store.execute("CREATE TABLE IF NOT EXISTS lessons (key BLOB PRIMARY KEY, rows BLOB)")
+
+    def move_to(self, gpu: torch.device) -> None:
+        old = self.detector
+        network = restore_network(old.name, old.runtime.graphs, old.settings).to(gpu)
+        runtime = TorchRuntime(in_fastest_precision(network))
+        self.detector = ParserDetector(old.name, runtime, old.tokenizer, old.settings)
 
     def _key(self, example: Example) -> bytes:
         text = "\n".join([self.identity, *example.tokens])

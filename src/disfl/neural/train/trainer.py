@@ -28,13 +28,13 @@ from disfl.neural.train.data.example import Example
 from disfl.neural.train.data.material import Material
 from disfl.neural.train.dropout import use_bulk_dropout
 from disfl.neural.train.encoders import pretrained_encoder
-from disfl.neural.train.export import TorchRuntime
 from disfl.neural.train.loss import Objective
 from disfl.neural.train.network import Network
 from disfl.neural.train.presets import Preset
 from disfl.neural.train.schedule import Schedule
 from disfl.neural.train.targets import TargetMaker, inventories
 from disfl.neural.train.teacher import Teacher
+from disfl.neural.train.torch_runtime import TorchRuntime, has_bf16, in_fastest_precision
 
 _CHECKPOINT_SECONDS = 300
 _TEACHER_BATCHES = 50  # read at once, which fills its threads and its groups of one length
@@ -60,13 +60,6 @@ def _new_model(preset: Preset, examples: Sequence[Example]) -> Model:
         ParserSettings(tags, labels, Decoding() if preset.speech_head else None, design=design),
         AutoTokenizer.from_pretrained(preset.encoder).backend_tokenizer.to_str(),
     )
-
-
-def _has_bf16() -> bool:
-    """In hardware. Emulated, it is many times slower than 32 bits."""
-    if torch.cuda.is_available():
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _batches(
@@ -116,7 +109,7 @@ class Trainer:
         transformers_logging.disable_progress_bar()
         self.accelerator = Accelerator(
             cpu=not torch.cuda.is_available(),
-            mixed_precision="bf16" if _has_bf16() else None,
+            mixed_precision="bf16" if has_bf16() else None,
             kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
         )
         self.preset, self.checkpoint, self._checks = preset, folder / CHECKPOINT, checks
@@ -130,8 +123,15 @@ class Trainer:
         if self.accelerator.device.type == "cpu":
             self.network.use_plain_attention()  # the fused kernel's backward pass is far slower
             use_bulk_dropout(self.network)
-        self.network.to(self.accelerator.device)
+        else:
+            torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for every shape of batch
+            if teacher:
+                teacher.move_to(self.accelerator.device)
         self.averaged, self.best = (deepcopy(self.network).requires_grad_(False) for _ in range(2))
+        for network in self._networks.values():
+            network.to(self.accelerator.device)
+        pairs = zip(self.averaged.parameters(), self.network.parameters(), strict=True)
+        self._means, self._learning = zip(*(p for p in pairs if p[1].requires_grad), strict=True)
         self.maker = TargetMaker(self.settings, SubwordEncoder(self.tokenizer), teacher)
         self._optimizer = _optimizer(self.network, preset)
         self._objective = self.accelerator.prepare(Objective(self.network, preset))
@@ -201,9 +201,8 @@ class Trainer:
         schedule.step += 1
         # Early in a run the mean is over fewer steps, or it would lag far behind.
         weight = 1 / min(preset.averaged_steps, 1 + schedule.step / 8)
-        for mean, latest in zip(self.averaged.parameters(), self.network.parameters(), strict=True):
-            if latest.requires_grad:
-                mean.lerp_(latest.detach(), weight)
+        with torch.no_grad():
+            torch._foreach_lerp_(self._means, self._learning, weight)
 
     def detector(self, network: Network) -> ParserDetector:
         """The network as a detector, in floating point."""
@@ -212,8 +211,7 @@ class Trainer:
     def _check(self) -> None:
         score = 0.0
         if self._checks:
-            network = deepcopy(self.averaged).bfloat16() if _has_bf16() else self.averaged
-            scores = self._checks.scores(self.detector(network).detect)
+            scores = self._checks.scores(self.detector(in_fastest_precision(self.averaged)).detect)
             self._say(f"step {self.schedule.step}: {self._checks.describe(scores)}")
             # Every process must take the same decisions.
             own = torch.tensor([self._checks.overall(scores)], device=self.accelerator.device)
