@@ -24,6 +24,7 @@ class Preset(msgspec.Struct, frozen=True):
     augmentation: Augmentation = "paper"
     written_share: float = 1.0
     view_shares: tuple[float, float, float] = (0.27, 0.5, 0.23)  # sentences, turns, verbatim
+    fluent_share: float = 1.0  # of the gold speech that has no repair, and so teaches less
     corpus_words: int = 400_000  # at most, of each corpus of speech after the first
     unlabelled_words: int = 500_000  # at most, of each text
     dictation_draws: float = 0  # of the model-written sentences
@@ -37,8 +38,8 @@ class Preset(msgspec.Struct, frozen=True):
     role_weight: float = 0.0
     teacher_share: float = 0.5  # of the loss of a word that has gold too
     # The optimiser.
-    batch_subwords: int = 1600
-    learning_rate: float = 2.5e-4
+    batch_subwords: int = 800
+    learning_rate: float = 2e-4
     head_learning_rate: float = 1.5e-3
     warmup_steps: int = 100
     weight_decay: float = 0.01
@@ -60,21 +61,23 @@ _SPEECH = Preset(
     augmentation="estimated",
     written_share=0.2,
     view_shares=(0.42, 0.38, 0.2),
-    dictation_draws=1.5,
+    fluent_share=0.7,
+    corpus_words=300_000,
+    dictation_draws=2,
     substitution=0.4,
-    taught_draws=8,
+    taught_draws=4,
     margin_after=2,
     span_weight=0,
     tag_weight=0.6,
     role_weight=2.0,
-    batch_subwords=6400,
+    batch_subwords=1600,
 )
 _FAST = replace(
     _SPEECH,
     encoder="google-bert/bert-base-uncased",
     recurrent_size=158,
     learning_rate=1e-3,
-    head_learning_rate=3e-3,
+    head_learning_rate=2.5e-3,
     averaged_steps=1000,
     patience=2,
 )
@@ -86,10 +89,8 @@ PRESETS = {
         encoder="sentence-transformers/all-MiniLM-L12-v2",
         frozen_vocabulary=True,
         span_weight=0.15,
-        learning_rate=2e-4,
+        learning_rate=1.5e-4,
         head_learning_rate=1e-3,
-        warmup_steps=300,
-        averaged_steps=800,
     ),
     "fast": _FAST,
     "large": replace(
@@ -97,15 +98,15 @@ PRESETS = {
         encoder="FacebookAI/roberta-base",
         hidden_size=256,
         frozen_vocabulary=True,
-        written_share=0.12,
-        substitution=0.15,
+        written_share=0.06,
+        fluent_share=0.55,
+        corpus_words=200_000,
+        dictation_draws=0.7,
+        substitution=0,
         taught_draws=0,
-        tag_weight=0.3,
-        batch_subwords=4800,
-        warmup_steps=200,
+        tag_weight=0.2,
         learning_rate=6e-5,
         head_learning_rate=6e-4,
-        checks_per_epoch=2,
         most_halvings=2,
     ),
     # Kulick et al.'s table 5. Their batches of 32 trees hold about 1,500 subwords.

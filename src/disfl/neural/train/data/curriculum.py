@@ -82,9 +82,9 @@ def _carriers(material: Material) -> list[str]:
     ]
 
 
-def _is_worth_reading(unit: Unit, random: Random) -> bool:
-    is_trivial = len(unit.gold.tokens) <= 2 and not unit.gold.repairs
-    return not is_trivial or random.random() < _SHORT_FLUENT_SHARE
+def _is_worth_reading(unit: Unit, random: Random, fluent_share: float = 1) -> bool:
+    share = _SHORT_FLUENT_SHARE if len(unit.gold.tokens) <= 2 else fluent_share
+    return bool(unit.gold.repairs) or random.random() < share
 
 
 def _in_either_view(tree: Tree, bare_share: float, random: Random) -> Iterator[Example]:
@@ -178,7 +178,9 @@ class Curriculum:
         if view == "verbatim" and random.random() < _COMMA_LOSS:
             units = [keep_tokens(unit, [t != "," for t in unit.gold.tokens]) for unit in units]
         for unit in units if view == "sentences" else _joined(units):
-            for window in _windows(unit) if _is_worth_reading(unit, random) else ():
+            if not _is_worth_reading(unit, random, self.preset.fluent_share):
+                continue
+            for window in _windows(unit):
                 example = Example(window, is_switchboard, is_taught=True)
                 if self.preset.speech_head:
                     example = self._noise.copy(example, random, self.preset.substitution)
