@@ -35,10 +35,6 @@ class OnnxRuntime:
     def __reduce__(self) -> tuple:
         return OnnxRuntime, self.graphs
 
-    @property
-    def word_outputs(self) -> int:
-        return self._encoder.get_outputs()[1].shape[1]
-
     def output_sizes(self) -> tuple[int, int]:
         """How many tags and span labels the graphs score."""
         labels = self._spans.get_outputs()[0].shape[1] if self._spans else 0

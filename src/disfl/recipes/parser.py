@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import torch
 from msgspec.structs import replace
 
 from disfl.corpora.load import Corpus
@@ -15,16 +16,15 @@ from disfl.errors import DisflError
 from disfl.evaluation.counts import TAG_ACCURACY
 from disfl.neural import runtime
 from disfl.neural.detector import ParserDetector
-from disfl.neural.settings import WORD_OUTPUTS
 from disfl.neural.train.calibration import calibrate
 from disfl.neural.train.checks import EVALB, Checks, DevPart, dev_part, dictation_part
 from disfl.neural.train.data.augment import Augmenter, Rates
 from disfl.neural.train.data.material import gather
 from disfl.neural.train.export import export_graphs
 from disfl.neural.train.presets import Preset
-from disfl.neural.train.restore import restore_network
+from disfl.neural.train.restore import load_format_1, restore_network
 from disfl.neural.train.teacher import Teacher
-from disfl.neural.train.trainer import Model, Trainer
+from disfl.neural.train.trainer import Model, Trainer, new_model
 from disfl.recipes.cards import (
     MARKUP_NOTE,
     command_of,
@@ -80,13 +80,18 @@ def checks_for(corpora: Sequence[Corpus], preset: Preset) -> Checks:
     return Checks([*parts, dictation_part(0.5)], verbatim)
 
 
-def load_speech_model(name: str) -> ParserDetector[runtime.OnnxRuntime]:
-    """A model that can teach, or be trained further."""
+def _load_with_word_head(name: str) -> ParserDetector[runtime.OnnxRuntime]:
     detector = load(name)
     if not (isinstance(detector, ParserDetector) and detector.settings.decoding):
         raise DisflError(f"{name}: choose a model that was trained as joint, fast or large")
-    if detector.runtime.word_outputs < WORD_OUTPUTS:
-        raise DisflError(f"{name}: a model of format 1 cannot teach or learn; train it again")
+    return detector
+
+
+def load_speech_model(name: str) -> ParserDetector[runtime.OnnxRuntime]:
+    """A model that can teach, or be adapted."""
+    detector = _load_with_word_head(name)
+    if detector.settings.design is None:
+        raise DisflError(f"{name}: has format 1; first train it on, with --from and --preset joint")
     return detector
 
 
@@ -132,11 +137,16 @@ def check_new_folder(folder: Path, *learned_from: str | None) -> None:
 
 
 def _start_from(name: str, preset: Preset) -> Model:
-    model = restored(name, load_speech_model(name))
-    assert model.settings.design is not None
-    shape = True, bool(model.settings.design.recurrent), bool(model.settings.labels)
+    detector = _load_with_word_head(name)
+    settings = detector.settings
+    shape = True, bool(settings.design and settings.design.recurrent), bool(settings.labels)
     if shape != (preset.speech_head, bool(preset.recurrent_size), bool(preset.span_weight)):
         raise DisflError(f"{name}: was trained with another --preset")
+    if settings.design:
+        return restored(name, detector)
+    torch.manual_seed(preset.seed)
+    model = new_model(preset, settings.tags, settings.labels)
+    load_format_1(name, detector.runtime.graphs, model.network)
     return model
 
 

@@ -2,14 +2,22 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+import transformers
 from msgspec.structs import replace
 
 import disfl
 from disfl.corpora.load import Corpus
+from disfl.detection.batch import encode
+from disfl.neural.detector import ParserDetector
+from disfl.neural.features import COPY_CODES, COPY_COLUMNS, TO_NEXT_ALIKE
+from disfl.neural.settings import FILLER
 from disfl.neural.train.presets import PRESETS, adapting_preset
-from disfl.recipes.parser import train_parser
+from disfl.neural.train.restore import restore_network
+from disfl.neural.train.torch_runtime import TorchRuntime
+from disfl.recipes.parser import load_speech_model, train_parser
 
 SAID = [f"the {noun} {verb} the cat" for noun in ("dog", "boy") for verb in ("saw", "fed")]
 
@@ -49,6 +57,33 @@ def test_a_run_goes_on_from_a_finished_model(run, tagger, treebank, tmp_path, mo
     assert disfl.load(tmp_path).detect(f"the {SAID[0]}")[0].labels[:2] == ["reparandum", "repair"]
     assert "another --preset" in run(*command, "--preset=joint", "-o", tmp_path / "other").err
     assert "choose a new folder" in run(*command, "--preset=fast", "-o", start).err
+
+
+def test_a_run_goes_on_from_a_model_of_format_1(run, encoder, treebank, tmp_path, monkeypatch):
+    start = Path(__file__).parents[2] / "stored/release-0.1.0/parser-with-word-head"
+    tokenizer = transformers.BertTokenizer(tokenizer_file=str(start / "tokenizer.json"))
+    sizes = {"hidden_size": 16, "num_attention_heads": 2, "intermediate_size": 32}
+    config = transformers.BertConfig(vocab_size=len(tokenizer), num_hidden_layers=1, **sizes)
+    for part in (tokenizer, transformers.BertModel(config)):
+        part.save_pretrained(tmp_path / "same")
+    still = {"learning_rate": 0, "head_learning_rate": 0, "hidden_size": 16, "dictation_draws": 0}
+    command = ["train", "parser", "--from", start, "--corpus", treebank, "-o", tmp_path / "new"]
+
+    def go_on(encoder):
+        monkeypatch.setitem(PRESETS, "joint", replace(PRESETS["joint"], encoder=encoder, **still))
+        return run(*command, "--preset=joint", "--steps=1")
+
+    assert "first train it on" in run(*command, "--preset=joint", "--teacher", start).err
+    assert "another encoder" in go_on(encoder).err
+    assert go_on(str(tmp_path / "same")).status == 0
+    restored = load_speech_model(str(tmp_path / "new"))
+    network = restore_network("new", restored.runtime.graphs, restored.settings)
+    network.copies.weight.data[TO_NEXT_ALIKE * COPY_CODES // COPY_COLUMNS :] = 0  # the new features
+    again = ParserDetector("again", TorchRuntime(network), restored.tokenizer, restored.settings)
+    said = ["she is is on the way".split()]
+    old, new = (model.read(said, encode(said), True) for model in (disfl.load(start), again))
+    assert new.words[:, :FILLER] == pytest.approx(old.words, abs=0.25)
+    assert new.vectors == pytest.approx(old.vectors, abs=0.25)
 
 
 @pytest.mark.parametrize(

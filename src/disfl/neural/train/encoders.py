@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel
+from transformers.utils import logging as transformers_logging
 
 from disfl.errors import DisflError
 from disfl.neural.settings import Design
@@ -15,6 +16,8 @@ _RECURRENT_INPUTS = 126
 
 
 def _pretrained(preset: Preset) -> Any:
+    transformers_logging.set_verbosity_error()
+    transformers_logging.disable_progress_bar()
     try:
         config = AutoConfig.from_pretrained(preset.encoder)
         rates = {"hidden_dropout_prob": preset.dropout, "attention_probs_dropout_prob": 0.0}

@@ -86,7 +86,6 @@ PRESETS = {
     "aug": Preset(casual_draws=6),
     "joint": replace(
         _SPEECH,
-        encoder="sentence-transformers/all-MiniLM-L12-v2",
         frozen_vocabulary=True,
         span_weight=0.15,
         learning_rate=1.5e-4,

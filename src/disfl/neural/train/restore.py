@@ -3,6 +3,8 @@
 The graph is the only copy of the weights. Export names each of them after its parameter.
 """
 
+from collections.abc import Iterator
+
 import onnx
 import torch
 from onnx import numpy_helper
@@ -31,8 +33,7 @@ def _stored_weights(graphs: tuple[bytes, bytes | None]) -> dict[str, Tensor]:
 def restore_network(
     name: str, graphs: tuple[bytes, bytes | None], settings: ParserSettings
 ) -> Network:
-    if settings.design is None:
-        raise DisflError(f"{name}: a model of format 1 cannot be trained further")
+    assert settings.design is not None
     stored = _stored_weights(graphs)
     encoder = empty_encoder(settings.design)
     network = Network(encoder, settings.design, len(settings.tags), len(settings.labels))
@@ -44,3 +45,36 @@ def restore_network(
             raise DisflError(f"{name}: its graph lacks the weights '{key}'")
         parameter.data.copy_(stored[key])
     return network
+
+
+def _unnamed_matrices(graph: bytes, stored: dict[str, Tensor]) -> Iterator[Tensor]:
+    """Those that lost their names in a graph of format 1, in the order of their use."""
+    for node in onnx.load_from_string(graph).graph.node:
+        is_lookup = node.op_type == "Gather"
+        if not (is_lookup or node.op_type.startswith("MatMul")):
+            continue
+        name = node.input[0 if is_lookup else 1]
+        if (matrix := stored.get(name)) is None or matrix.ndim != 2 or "." in name:
+            continue
+        if matrix.dtype == torch.int8:  # its scale is the next constant
+            stem, _, number = name.rpartition("_")
+            matrix = matrix * stored[f"{stem}_{int(number) + 1}"]
+        if matrix.is_floating_point() and matrix.shape[1] > 1:
+            yield matrix if is_lookup else matrix.T
+
+
+def load_format_1(name: str, graphs: tuple[bytes, bytes | None], network: Network) -> None:
+    """Format 1 does not describe its network, so the weights go into one that is built already.
+
+    It has fewer copy features and word-head outputs, and the rows for the others stay as they are.
+    """
+    stored = _stored_weights(graphs)
+    unnamed = _unnamed_matrices(graphs[0], stored)
+    for key, parameter in network.named_parameters():
+        old_key = key.replace("encoder.model.", "encoder.").removeprefix("spans.")
+        weights = stored[old_key] if old_key in stored else next(unnamed, torch.empty(0))
+        has_grown = key.startswith(("copies.", "roles.2."))
+        rows = parameter.data[: len(weights)] if has_grown else parameter.data
+        if rows.shape != weights.shape:
+            raise DisflError(f"{name}: has format 1, and another encoder than the preset's")
+        rows.copy_(weights)

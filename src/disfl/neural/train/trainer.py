@@ -15,7 +15,6 @@ import numpy as np
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
 from transformers import AutoTokenizer
-from transformers.utils import logging as transformers_logging
 
 from disfl.errors import DisflError
 from disfl.neural.detector import ParserDetector
@@ -51,8 +50,7 @@ class Model(NamedTuple):
     tokenizer: str
 
 
-def _new_model(preset: Preset, examples: Sequence[Example]) -> Model:
-    tags, labels = inventories(example.unit for example in examples)
+def new_model(preset: Preset, tags: list[str], labels: list[str]) -> Model:
     labels = labels if preset.span_weight else []
     encoder, design = pretrained_encoder(preset)
     return Model(
@@ -105,8 +103,6 @@ class Trainer:
         teacher: Teacher | None = None,
         start: Model | None = None,
     ) -> None:
-        transformers_logging.set_verbosity_error()
-        transformers_logging.disable_progress_bar()
         self.accelerator = Accelerator(
             cpu=not torch.cuda.is_available(),
             mixed_precision="bf16" if has_bf16() else None,
@@ -118,7 +114,9 @@ class Trainer:
         if not examples:
             raise DisflError("the corpora hold nothing to train on")
         torch.manual_seed(preset.seed)
-        self.network, self.settings, self.tokenizer = start or _new_model(preset, examples)
+        self.network, self.settings, self.tokenizer = start or new_model(
+            preset, *inventories(example.unit for example in examples)
+        )
         self.network.encoder.vocabulary.requires_grad_(not preset.frozen_vocabulary)
         if self.accelerator.device.type == "cpu":
             self.network.use_plain_attention()  # the fused kernel's backward pass is far slower
