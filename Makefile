@@ -31,7 +31,7 @@ $(BIN)/python:
 	touch $@
 
 # benepar and batchalign only check our results, so they do without the packages that they need.
-.venv/.developing: pyproject.toml constraints-dev.txt | $(BIN)/python
-	$(BIN)/pip install --quiet --constraint constraints-dev.txt --editable ".[dev]"
+.venv/.developing: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable ".[dev]"
 	$(BIN)/pip install --quiet --no-deps benepar==0.2.0 torch-struct==0.5 batchalign==0.10.7
 	touch $@ .venv/.installed

@@ -80,7 +80,9 @@ def measure(calls, system):
     for said, meant in calls:
         cleaned = disfl.clean(said, system)
         again = disfl.clean(cleaned, system)
-        counts["unstable"] += sum(map(str.__ne__, cleaned.splitlines(), again.splitlines()))
+        counts["unstable"] += sum(
+            map(str.__ne__, cleaned.splitlines(), again.splitlines(), strict=True)
+        )
         for ours, theirs in scored_cuts(said, cleaned, meant):
             counts[ours[0].mark, theirs[0].mark] += 1
             counts["cuts"] += 1

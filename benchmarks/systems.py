@@ -122,7 +122,7 @@ def _neural_peers(bench, ours, cleaning):
             measure(f"{name} tagger, {precision}", peers.hugging_face_tagger(encoder, dtype), size)
             for precision, (dtype, size) in cases.items()
         ]
-        return Speeds(*map(max, *speeds))
+        return Speeds(*map(max, *speeds, strict=True))
 
     settings = disfl.load("aug").settings
     benepar = partial(peers.benepar, tags=settings.tags, labels=settings.labels)

@@ -69,7 +69,7 @@ __all__ = [
 ]
 
 
-def load(name: str | os.PathLike[str] = systems.DEFAULT) -> "Detector":
+def load(name: str | os.PathLike[str] = systems.DEFAULT) -> Detector:
     """A shipped system by name, or the model in a folder."""
     if not isinstance(name, str | os.PathLike):
         raise DisflError(f"a system is a name or a model folder, not {type(name).__name__}")

@@ -1,7 +1,5 @@
 """From a system's name, or a model folder, to a detector. Each is imported only when asked for."""
 
-from __future__ import annotations
-
 import logging
 import os
 from functools import cache

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 from disfl.api.arguments import Names, Paths, System, as_detector, as_names, as_paths
 from disfl.errors import DisflError, IncompleteError
@@ -18,7 +18,6 @@ from disfl.formats.speakers import speaker_key
 from disfl.pipeline.passages import Passage, analyse, analyse_all
 
 logger = logging.getLogger(__name__)
-Result = TypeVar("Result")
 Stored = Literal["as coded", "complete", "ignored"]
 Analysed = tuple[Document, list[Passage]]
 _PROGRESS_STEPS = 200
@@ -170,7 +169,7 @@ class Job:
             found = ", ".join(sorted(self._heard.values())) or "none"
             raise DisflError(f"no speaker is called '{missing[0]}' (the speakers are: {found})")
 
-    def finish(self, result: Result) -> Result:
+    def finish[Result](self, result: Result) -> Result:
         if self.failed:
             message = f"{len(self.failed)} of {len(self.files)} files could not be done"
         elif self.unread:

@@ -85,7 +85,7 @@ class ChannelModel:
     tables: ChannelTables
     tuning: Tuning = field(default_factory=Tuning)
 
-    def tuned(self, **changes: float) -> "ChannelModel":
+    def tuned(self, **changes: float) -> ChannelModel:
         return replace(self, tuning=msgspec.structs.replace(self.tuning, **changes))
 
     @cached_property
@@ -109,7 +109,7 @@ class ChannelModel:
         return {f"{name}.{key}": a for key, a in own.items()} | self.lm.to_arrays(f"{name}.lm")
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays, name: str, tuning: Tuning) -> "ChannelModel":
+    def from_arrays(cls, arrays: Arrays, name: str, tuning: Tuning) -> ChannelModel:
         require = arrays.folder.require
         class_tags = arrays.get(f"{name}.class_tags", np.int64, None)
         shapes = table_shapes(len(class_tags))

@@ -61,7 +61,7 @@ def _meanings(label_map: str) -> dict[str, str]:
     return {name.strip(): meaning.strip() for name, _, meaning in pairs}
 
 
-def _show(comparison: "Comparison", as_json: bool, categories: bool, *outputs: str | None) -> None:
+def _show(comparison: Comparison, as_json: bool, categories: bool, *outputs: str | None) -> None:
     if "-" in outputs:  # standard output is taken
         return
     if as_json:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _WIDTH = 70  # characters shown of a line that was set aside
 
 
-def _speakers(found: "Inspection") -> Iterator[str]:
+def _speakers(found: Inspection) -> Iterator[str]:
     from disfl.text import kinds
 
     counted = {
@@ -39,7 +39,7 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def _set_aside(found: "Inspection") -> Iterator[str]:
+def _set_aside(found: Inspection) -> Iterator[str]:
     for kind, text, line in found.examples:
         shown = text if len(text) <= _WIDTH else f"{text[:_WIDTH]}..."
         yield f"line {line}, {kind}: {shown}" if line else f"{kind}: {shown}"
@@ -48,7 +48,7 @@ def _set_aside(found: "Inspection") -> Iterator[str]:
             yield f"{kind}: {more:,} more"
 
 
-def _report(name: str, found: "Inspection") -> str:
+def _report(name: str, found: Inspection) -> str:
     sections = {
         "format": [found.format],
         "encoding": [found.encoding] if found.encoding else [],

@@ -31,7 +31,7 @@ def _require_torch() -> None:
         import_extra(module, "train")
 
 
-def choose_preset(name: str, **changes: object) -> "Preset":
+def choose_preset(name: str, **changes: object) -> Preset:
     from msgspec.structs import replace
 
     from disfl.neural.train.presets import PRESETS

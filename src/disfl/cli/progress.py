@@ -73,7 +73,7 @@ class ConsoleHandler(logging.Handler):
         self._bar, self._quiet_since, self._done = None, None, 0.0
 
 
-def _start_bar() -> "Progress":
+def _start_bar() -> Progress:
     from rich import progress
     from rich.console import Console
 

@@ -40,7 +40,7 @@ Unlabelled = Annotated[
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
 
 
-def open_corpora(paths: list[str]) -> list["Corpus"]:
+def open_corpora(paths: list[str]) -> list[Corpus]:
     from disfl.corpora.load import Corpus
 
     return [Corpus(path) for path in paths]

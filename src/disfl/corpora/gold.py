@@ -72,7 +72,9 @@ def gold_analysis(
     kinds, repairs = guess_kinds(tokens), []
     if edits := list(edits):
         bits = list(
-            map(_tagged_flags, tokens, tags) if tags else map(FLAGS_OF_KIND.__getitem__, kinds)
+            map(_tagged_flags, tokens, tags, strict=True)
+            if tags
+            else map(FLAGS_OF_KIND.__getitem__, kinds)
         )
         for position in markers:
             bits[position] = bits[position] or flags.PAUSE

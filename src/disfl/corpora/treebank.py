@@ -76,7 +76,7 @@ def unit_from_tree(raw: Tree) -> Unit:
     """Gold from a tree, which loses its traces, markup leaves and function tags."""
     spoken = [tag not in _UNSPOKEN_TAGS for tag in raw.tags]
     words, tags, spans = raw.keep(spoken)
-    tags = list(map(standard_tag, words, tags))
+    tags = list(map(standard_tag, words, tags, strict=True))
     tree = Tree(words, tags, [(begin, end, _base_label(label)) for begin, end, label in spans])
     markers = _editing_phrases(tree)
     edits: Iterable[Edit] = ()

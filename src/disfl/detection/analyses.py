@@ -113,13 +113,13 @@ def attach_tags(
         analysis.tags = token_tags[begin:end]
 
     def locate(mask: np.ndarray) -> Iterable[tuple[Analysis, int, str]]:
-        if not len(pieces := mask.nonzero()[0]):
+        pieces: np.ndarray = mask.nonzero()[0]
+        if not len(pieces):
             return ()
         owners = batch.starts.searchsorted(pieces, side="right") - 1
         positions = batch.token_at[pieces + 1] - 1 - token_starts[owners]
-        return zip(
-            (analyses[i] for i in owners.tolist()), positions.tolist(), tags[pieces], strict=True
-        )
+        owned = (analyses[owner] for owner in owners.tolist())
+        return zip(owned, positions.tolist(), tags[pieces], strict=True)
 
     for analysis, position, tag in locate(~opens):
         analysis.clitic_tags = analysis.clitic_tags or []

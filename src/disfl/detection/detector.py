@@ -75,7 +75,7 @@ class Detector(ABC):
             if odd := [token for tokens in block for token in tokens if not isinstance(token, str)]:
                 raise DisflError(f"a token must be a string, not {type(odd[0]).__name__}") from None
             raise
-        return analyses if self.reads_notes else list(map(with_notes, analyses, block))
+        return analyses if self.reads_notes else list(map(with_notes, analyses, block, strict=True))
 
     @abstractmethod
     def analyse(self, utterances: list[list[str]], trees: bool) -> list[Analysis]: ...

@@ -3,7 +3,7 @@
 import hashlib
 import io
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -14,8 +14,6 @@ from disfl.formats.writing import write_whole
 FORMAT_VERSION = 2  # the newest that can be read
 MANIFEST = "model.json"
 CARD = "README.md"
-
-Settings = TypeVar("Settings")
 
 
 class Manifest(msgspec.Struct):
@@ -55,7 +53,7 @@ class ModelFolder:
         if not condition:
             raise self.damaged(f"{what} is out of range")
 
-    def settings(self, shape: type[Settings]) -> Settings:
+    def settings[Settings](self, shape: type[Settings]) -> Settings:
         try:
             return msgspec.convert(self.manifest.settings, shape)
         except msgspec.ValidationError as error:
@@ -70,7 +68,7 @@ class ModelFolder:
             raise self.damaged(f"{name} does not match its checksum")
         return data
 
-    def arrays(self, name: str) -> "Arrays":
+    def arrays(self, name: str) -> Arrays:
         data = self.read(name)
         try:
             with np.load(io.BytesIO(data), allow_pickle=False) as archive:

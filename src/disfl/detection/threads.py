@@ -3,12 +3,8 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from disfl.errors import DisflError
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 
 def thread_count() -> int:
@@ -17,10 +13,10 @@ def thread_count() -> int:
         if not setting.isdecimal() or int(setting) < 1:
             raise DisflError(f"DISFL_THREADS is '{setting}'; set it to 1 or more")
         return int(setting)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def map_in_threads(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+def map_in_threads[Job, Result](work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
     # A pool for each call, because one that outlived it would not survive a fork.
     if len(jobs) < 2 or (threads := thread_count()) == 1:
         return [work(job) for job in jobs]

@@ -172,7 +172,7 @@ class Original:
 
     def joined(self, edits: Sequence[Edits]) -> list[TextEdit]:
         """The segments' edits, as edits of the one text."""
-        return list(chain.from_iterable(map(shifted, edits, self._starts)))
+        return list(chain.from_iterable(map(shifted, edits, self._starts, strict=False)))
 
     def _changes(self, copy: _Words, edits: Edits) -> Iterator[tuple[Span, str]]:
         """New text for those words and marks of the copy that change."""

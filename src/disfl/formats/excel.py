@@ -55,7 +55,12 @@ def _sheets(data: io.BytesIO) -> list[_Sheet]:
     results = _cells(data, results=True) if any(c.data_type == "f" for c in cells) else written
     return [
         _Sheet(
-            *key, rows, [list(map(_shown, *both)) for both in zip(rows, results[key], strict=True)]
+            *key,
+            rows,
+            [
+                list(map(_shown, *both, strict=True))
+                for both in zip(rows, results[key], strict=True)
+            ],
         )
         for key, rows in written.items()
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -21,8 +21,6 @@ from disfl.formats.text import split_lines
 from disfl.text.analysis import Analysis, Repair, RepairType, Span
 from disfl.text.kinds import FLAGS_OF_KIND
 from disfl.text.tokens import token_offsets
-
-Record = TypeVar("Record")
 
 
 class _Utterance(msgspec.Struct, gc=False):
@@ -64,7 +62,7 @@ _ANALYSIS_FIELDS = """labels repairs kinds tags clitic_tags markers unscored tre
     unchecked""".split()
 
 
-def read_records(
+def read_records[Record](
     source: Source, shape: type[Record], lines: Sequence[str] = ()
 ) -> Iterator[tuple[int, Record]]:
     """Each record with its line. `lines` are the source's, if they have been split already."""

@@ -4,16 +4,13 @@ import io
 import warnings
 import zipfile
 from collections.abc import Callable
-from typing import TypeVar
 
 from disfl.errors import DisflError
 from disfl.formats.document import Source
 from disfl.formats.files import check_unpacked_size
 
-Opened = TypeVar("Opened")
 
-
-def open_office(source: Source, kind: str, load: Callable[[io.BytesIO], Opened]) -> Opened:
+def open_office[Opened](source: Source, kind: str, load: Callable[[io.BytesIO], Opened]) -> Opened:
     try:
         archive = zipfile.ZipFile(io.BytesIO(source.data))
         check_unpacked_size(archive, source.name)

@@ -4,14 +4,12 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 from disfl.errors import DisflError
 from disfl.formats.registry import SUFFIXES
 from disfl.formats.writing import identity, is_standard_output, is_stream, redirected_output
 
 PathLike = str | os.PathLike[str]
-Kind = TypeVar("Kind")
 
 _PAGES = (".html", ".htm", ".tex")  # written by disfl, and never read
 # Endings that promise a kind of content. Others, such as `.tmp` or `.v2`, promise nothing.
@@ -29,7 +27,9 @@ def telling_ending(path: PathLike | None) -> str | None:
     return ending if ending in _TELLING_ENDINGS else None
 
 
-def kind_by_ending(path: PathLike | None, kinds: Mapping[str, Kind], content: str) -> Kind | None:
+def kind_by_ending[Kind](
+    path: PathLike | None, kinds: Mapping[str, Kind], content: str
+) -> Kind | None:
     """What the ending asks for, or None if it says nothing. One that does not fit is refused."""
     ending = Path(path).suffix.lower() if path else ""
     if ending not in kinds and ending in _TELLING_ENDINGS:

@@ -56,5 +56,5 @@ def is_cut_list(path: Path) -> bool:
 def is_deletion_log(path: Path) -> bool:
     try:
         return msgspec.json.decode(_first_line(path), type=dict).keys() >= _LOG_FIELDS
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+    except msgspec.DecodeError, UnicodeDecodeError, RecursionError:
         return False

@@ -1,7 +1,7 @@
 """The parser as a detector, over any runtime of its network."""
 
 from copy import copy, deepcopy
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from msgspec.structs import replace
@@ -31,9 +31,6 @@ class Runtime(Protocol):
         """`SpanScorer.forward`."""
 
 
-AnyRuntime = TypeVar("AnyRuntime", bound=Runtime)
-
-
 class Reading(NamedTuple):
     """The network's answers for each piece."""
 
@@ -43,7 +40,7 @@ class Reading(NamedTuple):
     cuts: np.ndarray  # [windows + 1] the bounds of the windows' cores
 
 
-class ParserDetector(Detector, Generic[AnyRuntime]):
+class ParserDetector[AnyRuntime: Runtime](Detector):
     def __init__(
         self, name: str, runtime: AnyRuntime, tokenizer: str, settings: ParserSettings
     ) -> None:
@@ -98,7 +95,7 @@ class ParserDetector(Detector, Generic[AnyRuntime]):
 
         return parsing.parse(score, reading.vectors, cuts, is_fence, labels)
 
-    def with_threshold(self, probability: float) -> "ParserDetector":
+    def with_threshold(self, probability: float) -> ParserDetector:
         """The same network, marking every word that is at least this likely to be edited."""
         if not (decoding := self.settings.decoding):
             return self

@@ -166,7 +166,7 @@ class SpeakerMeasures:
                 self.seconds += max(end - start, 0)
             self._last_time = (start, end)
 
-    def pool(self, other: "SpeakerMeasures") -> None:
+    def pool(self, other: SpeakerMeasures) -> None:
         """Add what the same person said elsewhere."""
         self.counts.update(other.counts)
         self.tags.update(other.tags)

@@ -17,7 +17,7 @@ def format_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str
     ]
     widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
-    lines = (" | ".join(map(str.ljust, row, widths)) for row in cells)
+    lines = (" | ".join(map(str.ljust, row, widths, strict=True)) for row in cells)
     return "".join(f"| {line} |\n" for line in lines)
 
 

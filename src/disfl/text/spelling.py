@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TypeVar
 
 from disfl.errors import DisflError
 from disfl.text.lexicon import EVENT_STEMS, FILLED_PAUSE, NUMBER_WORDS, ORDINALS, REPEAT_MARK
@@ -33,10 +32,8 @@ _CLITIC = re.compile(r"(.*\w)(n't|'(?:s|m|d|re|ve|ll))")
 _PLAIN_MARKS = str.maketrans("’ʼ‘‐‑", "'''--")
 _CACHE_LIMIT = 300_000
 
-Value = TypeVar("Value")
 
-
-class WordCache(dict[str, Value]):
+class WordCache[Value](dict[str, Value]):
     """Memoises a function of a word. Faster than `lru_cache` under `map`, and bounded too."""
 
     def __init__(self, compute: Callable[[str], Value]) -> None:

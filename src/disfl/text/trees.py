@@ -27,13 +27,13 @@ class Tree(NamedTuple):
     tags: list[str]
     spans: list[Constituent]
 
-    def keep(self, mask: Sequence[bool]) -> "Tree":
+    def keep(self, mask: Sequence[bool]) -> Tree:
         """The tree without the leaves where `mask` is false, nor the nodes left empty."""
         at = list(accumulate(mask, initial=0))
         spans = [(at[b], at[e], label) for b, e, label in self.spans if at[b] < at[e]]
         return Tree(list(compress(self.words, mask)), list(compress(self.tags, mask)), spans)
 
-    def under(self, label: str) -> "Tree":
+    def under(self, label: str) -> Tree:
         """The tree below one new node."""
         return Tree(self.words, self.tags, [(0, len(self.words), label), *self.spans])
 

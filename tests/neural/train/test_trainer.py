@@ -55,7 +55,7 @@ def test_a_resumed_run_equals_an_unbroken_one(new_trainer, tmp_path, monkeypatch
     resumed = new_trainer(tmp_path / "b", preset, 12)
     assert resumed.schedule.step == 7
     resumed.run()
-    assert all(map(torch.equal, resumed.best.parameters(), unbroken.best.parameters()))
+    assert all(map(torch.equal, resumed.best.parameters(), unbroken.best.parameters(), strict=True))
     with pytest.raises(disfl.DisflError, match="other settings"):
         new_trainer(tmp_path / "b", preset, 13)
 
@@ -74,4 +74,4 @@ def test_the_papers_added_layers_train(new_trainer, tmp_path):
     learner = new_trainer(tmp_path, "paper", 2, added_layers=1, added_width=32)
     before = [weights.clone() for weights in learner.network.added.parameters()]
     learner.run()
-    assert not any(map(torch.equal, before, learner.best.added.parameters()))
+    assert not any(map(torch.equal, before, learner.best.added.parameters(), strict=True))

@@ -100,7 +100,7 @@ class NgramModel:
         return arrays
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays, name: str) -> "NgramModel":
+    def from_arrays(cls, arrays: Arrays, name: str) -> NgramModel:
         text = arrays.get(f"{name}.vocabulary", np.uint8, None).tobytes()
         vocabulary = text.decode("utf-8", "replace").split("\n")
         grams: list[np.ndarray] = []

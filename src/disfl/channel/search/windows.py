@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from disfl.detection.threads import map_in_threads
 RUN_PIECES = 8000  # few enough to stay in the processor's cache
 # An entry depends on words within twice the length limit, and a posterior on its whole cluster.
 _MARGIN = 160
-Result = TypeVar("Result")
 
 
 class Window(NamedTuple):
@@ -42,13 +41,13 @@ def _window(words: Words, begin: int) -> Window:
     return Window(part, first, slice(begin - first, end - first))
 
 
-def map_windows(work: Callable[[Window], Result], words: Words) -> list[Result]:
+def map_windows[Result](work: Callable[[Window], Result], words: Words) -> list[Result]:
     """`work` for each window of one long utterance. Their cores cover each word once."""
     begins = range(0, len(words.ids), RUN_PIECES)
     return map_in_threads(lambda begin: work(_window(words, begin)), begins)
 
 
-def map_runs(
+def map_runs[Result](
     short: Callable[[Words], Result], long: Callable[[Words], Result], batch: Batch
 ) -> list[Result]:
     """In reading order, `short` for each run of short utterances and `long` for each long one."""

@@ -31,7 +31,7 @@ class Evidence(NamedTuple):
     bigrams: NgramCounts
     channel: ChannelTables
 
-    def plus(self, other: "Evidence", weight: float) -> "Evidence":
+    def plus(self, other: Evidence, weight: float) -> Evidence:
         bigrams = self.bigrams + other.bigrams._replace(counts=weight * other.bigrams.counts)
         tables = (a + weight * b for a, b in zip(self.channel, other.channel, strict=True))
         return Evidence(bigrams, ChannelTables(*tables))

@@ -16,7 +16,7 @@ class NgramCounts(NamedTuple):
     rows: np.ndarray  # [events, order] vocabulary positions; a row may come many times
     counts: np.ndarray  # [events]
 
-    def __add__(self, other: "NgramCounts") -> "NgramCounts":  # type: ignore[override]
+    def __add__(self, other: NgramCounts) -> NgramCounts:  # type: ignore[override]
         return NgramCounts(*(np.concatenate(pair) for pair in zip(self, other, strict=True)))
 
 

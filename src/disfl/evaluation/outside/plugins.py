@@ -32,7 +32,7 @@ def _running(name: str) -> Iterator[None]:
     try:
         with redirect_stdout(sys.stderr):
             yield
-    except (DisflError, MemoryError):
+    except DisflError, MemoryError:
         raise
     except Exception as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]

@@ -92,7 +92,7 @@ def _main_tiers(analysis: Analysis) -> Iterator[str]:
         opening[first].append((last, repair))
     begin = 0
     for end in _sentence_ends(analysis):
-        items = list(map(_item, tokens[begin:end], token_kinds[begin:end]))
+        items = list(map(_item, tokens[begin:end], token_kinds[begin:end], strict=True))
         said = [at for at in range(begin, end) if token_kinds[at] in kinds.SPOKEN]
         for at in said:
             # A comma stays between two fluent words; beside a code, CHAT often forbids it.

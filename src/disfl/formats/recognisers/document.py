@@ -49,7 +49,7 @@ def _word_times(
             pieces.append(text)
             try:
                 start, end = _times(entry, layout)
-            except (TypeError, ValueError):
+            except TypeError, ValueError:
                 start = end = None
             times.append(None if start is None or end is None else (start, end))
     return Original(segments).word_times(pieces, times, joiner_of(path.split(".")))
@@ -83,7 +83,7 @@ class Recognised(Document):
             raise DisflError(f"{name}: not the JSON of a recogniser ({_KNOWN}): {error}") from None
 
     @classmethod
-    def of(cls, result: object, name: str = "the transcript") -> "Recognised":
+    def of(cls, result: object, name: str = "the transcript") -> Recognised:
         """From the dictionary or list that a recogniser returns, which is left as it is."""
         try:
             return Recognised(json.dumps(result, default=_as_plain), name)

@@ -39,7 +39,7 @@ def first(entry: Any, paths: tuple[str, ...]) -> Any:
         if "." in path and (steps := _steps(path))[0] in entry:
             try:
                 return reduce(getitem, steps, entry)
-            except (LookupError, TypeError):
+            except LookupError, TypeError:
                 continue
     return None
 

@@ -43,7 +43,7 @@ def load_checkpoint(
     try:
         stored = safe_open(path, "pt")
         position = msgspec.json.decode((stored.metadata() or {}).get("position", ""), type=Position)
-    except (SafetensorError, msgspec.DecodeError):
+    except SafetensorError, msgspec.DecodeError:
         raise DisflError(f"{path}: damaged; delete it to start again") from None
     if position.recipe != recipe:
         raise DisflError(f"{path}: from other settings or data; delete it or choose a new folder")

@@ -25,7 +25,7 @@ class Schedule(msgspec.Struct):
     halvings: int = 0
 
     @classmethod
-    def plan(cls, preset: Preset, epoch_steps: int, steps: int | None) -> "Schedule":
+    def plan(cls, preset: Preset, epoch_steps: int, steps: int | None) -> Schedule:
         if not steps and preset.epochs:
             steps = math.ceil(preset.epochs * epoch_steps)
         return cls(preset, steps, math.ceil(epoch_steps / preset.checks_per_epoch))

@@ -52,7 +52,7 @@ class Cleaning:
         self.is_calibrated = False
         self.keep, self.filler = Phrases("keep", keep), Phrases("filler", filler)
 
-    def with_threshold(self, threshold: float | None) -> "Cleaning":
+    def with_threshold(self, threshold: float | None) -> Cleaning:
         """These settings for a system with this `Detector.deletion_threshold`."""
         fitted = copy(self)
         fitted.is_calibrated = threshold is not None

@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import TypeVar
 
 from disfl.corpora.gold import Unit, keep_tokens
 from disfl.corpora.treebank import unit_from_tree
@@ -32,8 +31,6 @@ _BARE_SHARE = 0.4  # of punctuated text without labels
 _CASUAL_BARE_SHARE = 0.75
 _STOPS = (".", "?", "!")
 _CARRIER_LENGTHS = range(6, 27)
-
-Item = TypeVar("Item")
 
 
 def _windows(unit: Unit) -> Iterator[Unit]:
@@ -93,7 +90,7 @@ def _in_either_view(tree: Tree, bare_share: float, random: Random) -> Iterator[E
         yield Example(window, is_fully_marked=True)
 
 
-def _share(items: Sequence[Item], share: float, epoch: int) -> Iterator[tuple[int, Item]]:
+def _share[Item](items: Sequence[Item], share: float, epoch: int) -> Iterator[tuple[int, Item]]:
     """That share of the items, each with how many earlier epochs had it. They take turns."""
     phases = Random(0)
     for item in items:
