@@ -82,8 +82,9 @@ def test_a_run_goes_on_from_a_model_of_format_1(run, encoder, treebank, tmp_path
     again = ParserDetector("again", TorchRuntime(network), restored.tokenizer, restored.settings)
     said = ["she is is on the way".split()]
     old, new = (model.read(said, encode(said), True) for model in (disfl.load(start), again))
-    assert new.words[:, :FILLER] == pytest.approx(old.words, abs=0.25)
-    assert new.vectors == pytest.approx(old.vectors, abs=0.25)
+    # Not exactly, since the opener and the closer now have three more codes of zero.
+    assert new.words[:, :FILLER] == pytest.approx(old.words, abs=0.4)
+    assert new.vectors == pytest.approx(old.vectors, abs=0.4)
 
 
 @pytest.mark.parametrize(
