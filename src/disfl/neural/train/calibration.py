@@ -24,6 +24,8 @@ _STEPS = {
     "restart_threshold": 0.03,
     "abandoned_weight": 0.15,
 }
+_WORD_THRESHOLDS = [step / 20 for step in range(6, 15)]
+_SCORE_SLACK = 0.1  # points of the dev score that truer counts may cost
 _DELETION_PRECISION = 0.975  # of the words that `clean` deletes
 _LEAST_THRESHOLD = 0.5
 _LEAST_OF_EACH = 20  # right and wrong repairs, to fit confidences on
@@ -111,6 +113,20 @@ def _with_confidences(detector: ParserDetector, decoding: Decoding, checks: Chec
     )
 
 
+def _miscount(detector: ParserDetector, checks: Checks) -> float:
+    """By what share the number of retraces is off, in the mean over the parts of dev."""
+
+    def retraces(analyses: Sequence[Analysis]) -> int:
+        return sum(r.type != "fragment" and not r.abandoned for a in analyses for r in a.repairs)
+
+    shares = [
+        retraces(detector.detect([gold.tokens for gold in part.gold])) / coded
+        for part in checks.parts
+        if (coded := retraces(part.gold))
+    ]
+    return sum(abs(share - 1) for share in shares) / max(len(shares), 1)
+
+
 def calibrate(detector: ParserDetector, checks: Checks) -> Decoding:
     trial = ParserDetector(
         detector.name, _Remembering(detector.runtime), detector.tokenizer, detector.settings
@@ -126,5 +142,13 @@ def calibrate(detector: ParserDetector, checks: Checks) -> Decoding:
         use(values)
         return checks.overall(checks.scores(trial.detect))
 
-    decoding = use(climb({name: getattr(start, name) for name in _STEPS}, _STEPS, objective))
+    def miscount(values: dict[str, float]) -> float:
+        use(values)
+        return _miscount(trial, checks)
+
+    best = climb({name: getattr(start, name) for name in _STEPS}, _STEPS, objective)
+    # F1 is nearly flat around its best threshold, which tends to undercount.
+    least = objective(best) - _SCORE_SLACK
+    rivals = (best | {"reparandum_threshold": threshold} for threshold in _WORD_THRESHOLDS)
+    decoding = use(min([best, *(v for v in rivals if objective(v) >= least)], key=miscount))
     return _with_confidences(trial, decoding, checks) if checks.verbatim else decoding
