@@ -50,10 +50,16 @@ def _options(
     pass
 
 
+def _skip_last_collection() -> None:
+    """Python would spend up to 0.2 s seeking cycles in what Numba imported."""
+    if "torch" not in sys.modules:  # its compiler reports whatever is left as a leak
+        gc.freeze()
+
+
 def main() -> None:
     # Nearly all that a command allocates is lists of tokens, which form no cycles.
     gc.set_threshold(100_000, 50, 100)
-    atexit.register(gc.freeze)  # or Python spends up to 0.2 s seeking cycles in what Numba imported
+    atexit.register(_skip_last_collection)
     # Where the home folder is read-only, matplotlib copes, but gives a paragraph of advice.
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
     try:
