@@ -69,7 +69,7 @@ def build_analyses(
     codes, kind_codes, starts, local = _by_token(batch, rows)
     kinds = kind_codes.tobytes().decode()
     labels = _LABEL_NAMES.take(codes).tolist()
-    if confidence is None and probability is not None:
+    if confidence is None and probability is not None and len(rows):
         confidence = _confidences(batch.flags, rows, probability)
     confidences = [None] * len(rows) if confidence is None else confidence.tolist()
     repairs = [

@@ -129,9 +129,10 @@ class ParserDetector[AnyRuntime: Runtime](Detector):
             roles = role_probabilities(reading.words, decoding.temperature)
             found, probability = find_by_roles(batch, reading.words, roles, decoding)
             rows = assemble(batch, found)
-            evidence = gather_evidence(batch, rows, roles)
-            if decoding.confidence_weights:
-                confidence = confidences(rows, evidence, decoding.confidence_weights)
+            if len(rows):
+                evidence = gather_evidence(batch, rows, roles)
+                if decoding.confidence_weights:
+                    confidence = confidences(rows, evidence, decoding.confidence_weights)
             markers = (reading.words[:, head.MARKER] > 0) & (batch.flags & (MARKER | PHRASE) != 0)
             if trees:
                 nodes = self._parse(reading, parsing.fences_around(rows, len(batch.ids)))

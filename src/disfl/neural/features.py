@@ -80,7 +80,15 @@ class SubwordEncoder:
     def encode(self, utterances: Sequence[Sequence[str]]) -> Subwords:
         packed = b"".join(map(self._cache.__getitem__, chain.from_iterable(utterances)))
         ids = np.frombuffer(packed, np.int32).astype(np.int64)
-        return Subwords(np.where(ids < 0, ~ids, ids), np.append(0, np.flatnonzero(ids < 0) + 1))
+        return Subwords(*_unpack(ids))
+
+
+@kernel
+def _unpack(signed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    ends = np.flatnonzero(signed < 0)
+    starts = np.zeros(len(ends) + 1, np.int64)
+    starts[1:] = ends + 1
+    return np.maximum(signed, ~signed), starts
 
 
 @kernel

@@ -105,42 +105,56 @@ def _read_rows(
     return rows[:count]
 
 
+@kernel
 def role_probabilities(scores: np.ndarray, temperature: float) -> np.ndarray:
     """[pieces, ROLES] from the word head's [pieces, WORD_OUTPUTS]."""
-    logits = scores[:, : head.ROLES].astype(np.float64) / temperature
-    odds = np.exp(logits - logits.max(1, keepdims=True))
-    return odds / odds.sum(1, keepdims=True)
+    odds = np.exp(scores[:, : head.ROLES].astype(np.float64) / temperature)
+    return odds / odds.sum(1).reshape(-1, 1)
 
 
+@kernel
 def revise_kinds(flags: np.ndarray, scores: np.ndarray) -> None:
     """Let the network say which pieces are filled pauses and which are cut off."""
     if scores.shape[1] <= head.FRAGMENT:  # a model of format 1 leaves that to the spelling
         return
+    for at in range(len(flags)):
+        own = flags[at]
+        is_filler = scores[at, head.FILLER] > (0 if own & PAUSE else _OVERRULING_LOG_ODDS)
+        is_cut = scores[at, head.FRAGMENT] > (0 if own & PARTIAL else _OVERRULING_LOG_ODDS)
+        flags[at] &= ~(PAUSE | PARTIAL)
+        if is_filler and own & FILLER_SPELLING:
+            flags[at] |= PAUSE
+        elif is_cut and not own & PUNCTUATION:
+            closes_token = at + 1 == len(flags) or flags[at + 1] & OPENS_TOKEN != 0
+            if own & PARTIAL or (own & OPENS_TOKEN and closes_token):
+                flags[at] |= PARTIAL
 
-    def says(question: int, guess: int) -> np.ndarray:
-        return scores[:, question] > np.where(flags & guess, 0, _OVERRULING_LOG_ODDS)
 
-    is_filler = says(head.FILLER, PAUSE) & (flags & FILLER_SPELLING != 0)
-    is_whole_token = (flags & OPENS_TOKEN != 0) & np.append(flags[1:] & OPENS_TOKEN != 0, True)
-    could_be_cut = (is_whole_token | (flags & PARTIAL != 0)) & (flags & PUNCTUATION == 0)
-    is_cut = says(head.FRAGMENT, PARTIAL) & could_be_cut & ~is_filler
-    flags &= ~(PAUSE | PARTIAL)
-    flags[is_filler] |= PAUSE
-    flags[is_cut] |= PARTIAL
+@kernel
+def _find(
+    batch: Batch, scores: np.ndarray, roles: np.ndarray, settings: tuple[float, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    temperature, threshold, abandoned_weight, restart_threshold, restart_word_cost = settings
+    repaired = roles[:, head.EDITED] + roles[:, head.EDITED_RESTART]
+    abandoned = roles[:, head.ABANDONED]
+    edited = repaired + abandoned_weight * abandoned > threshold
+    log_odds = scores[:, head.INTERRUPTION].astype(np.float64) / temperature
+    interruption = (1 + np.tanh(log_odds / 2)) / 2
+    odds = Odds(repaired + abandoned, roles[:, head.EDITED_RESTART] + abandoned, interruption)
+    interrupted, restarts = interruption > 0.5, odds.restart > roles[:, head.EDITED]
+    for begin, end in choose_restarts(batch, odds, edited, restart_threshold, restart_word_cost):
+        edited[begin:end] = True
+        interrupted[begin:end] = False
+        interrupted[end - 1] = restarts[end - 1] = True
+    return _read_rows(batch, roles, edited, interrupted, restarts), odds.reparandum
 
 
 def find_by_roles(batch: Batch, scores: np.ndarray, roles: np.ndarray, decoding: Decoding) -> Found:
-    repaired, abandoned = (
-        roles[:, head.EDITED] + roles[:, head.EDITED_RESTART],
-        roles[:, head.ABANDONED],
+    settings = (
+        decoding.temperature,
+        decoding.reparandum_threshold,
+        decoding.abandoned_weight,
+        decoding.restart_threshold,
+        decoding.restart_word_cost,
     )
-    edited = repaired + decoding.abandoned_weight * abandoned > decoding.reparandum_threshold
-    interruption = (1 + np.tanh(scores[:, head.INTERRUPTION] / decoding.temperature / 2)) / 2
-    odds = Odds(repaired + abandoned, roles[:, head.EDITED_RESTART] + abandoned, interruption)
-    interrupted, restarts = interruption > 0.5, odds.restart > roles[:, head.EDITED]
-    for begin, end in choose_restarts(
-        batch, odds, edited, decoding.restart_threshold, decoding.restart_word_cost
-    ):
-        edited[begin:end], interrupted[begin:end] = True, False
-        interrupted[end - 1] = restarts[end - 1] = True
-    return Found(_read_rows(batch, roles, edited, interrupted, restarts), odds.reparandum)
+    return Found(*_find(batch, scores, roles, tuple(map(float, settings))))
