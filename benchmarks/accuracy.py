@@ -155,7 +155,7 @@ def main(folder, systems):
     confident = [
         [system, *calibration(views["turns"], system)]
         for system in systems
-        if system in ("rerank", "joint")
+        if system in ("rerank", "open", "fast", "joint")
     ]
     print(
         format_table(

@@ -9,9 +9,9 @@ from disfl.detection.stream import DEFAULT_LAG
 from disfl.evaluation.counts import headline
 from disfl.evaluation.incremental import incremental_scores
 
-HEADLINE_SYSTEM = "rerank"
+HEADLINE_SYSTEM = "fast"
 # How many words of one unbroken utterance each system is timed on.
-TIMED_WORDS = {"ngram": 50_000, "channel": 50_000, "rerank": 50_000, "joint": 3000}
+TIMED_WORDS = {"ngram": 50_000, "channel": 50_000, "rerank": 50_000, "fast": 20_000, "joint": 3000}
 _LAGS = (2, 4, DEFAULT_LAG, 16)
 _WARM_UP = "um we we saw a uh th- elephant i mean a horse in the field".split()
 

@@ -89,8 +89,7 @@ def _through_the_command_line(bench):
     header = ["system", "one sentence, s", "50,000 words", "large", "on one thread", "one line"]
     bench.table("Command line, whole process, words a second", [*header, "peak MB, large"], rows)
     for name, least in (("channel", 7), ("rerank", 2.5), ("fast", 1)):
-        if name in speeds:
-            bench.ratio(f"{name} tag / CRF script", speeds[name], speeds["CRF"], at_least=least)
+        bench.ratio(f"{name} tag / CRF script", speeds[name], speeds["CRF"], at_least=least)
     bench.target("one sentence, slowest system, s", max(start_ups), at_most=1.5)
     return speeds["joint clean"]
 
@@ -135,8 +134,7 @@ def _neural_peers(bench, ours, cleaning):
     bench.ratio("aug / benepar, same encoder", ours["aug"][0], same_encoder, at_least=8)
     bench.ratio("joint / benepar, the paper's", ours["joint"][0], paper, at_least=25)
     bench.ratio("joint clean / roberta-base tagger", cleaning, large, at_least=6)
-    if "fast" in ours:
-        bench.ratio("fast / MiniLM-L6 tagger", ours["fast"][0], small, at_least=15)
+    bench.ratio("fast / MiniLM-L6 tagger", ours["fast"][0], small, at_least=15)
     return small, {"benepar": same_encoder, "benepar, paper": paper}
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 DEFAULT = "joint"
 FLOOR = "ngram"
-SHIPPED = (FLOOR, "channel", "rerank", "aug", "joint")
+SHIPPED = (FLOOR, "channel", "rerank", "aug", "open", "fast", "joint")
 MODELS = Path(__file__).with_name("models")
 
 logger = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ import pytest
 
 import disfl
 from disfl import DisflError
-from disfl.api import comparing
+from disfl.systems import SHIPPED
 
 CODED = """\
 Ann: [ we + we ] went [ to Boston + {F uh } to Denver ]
@@ -117,9 +117,8 @@ def test_outputs_are_checked_before_the_work(coded, write, monkeypatch, outputs,
     assert sorted(path.name for path in coded.parent.iterdir()) == ["coded.txt", "theirs.tsv"]
 
 
-def test_by_default_only_the_systems_that_are_there_run(coded, monkeypatch):
-    monkeypatch.setattr(comparing, "SHIPPED", ("ngram", "absent"))
-    assert list(disfl.compare(corpus=coded).summary["systems"]) == ["ngram"]
+def test_by_default_every_shipped_system_runs(coded):
+    assert tuple(disfl.compare(corpus=coded).summary["systems"]) == SHIPPED
 
 
 @pytest.mark.parametrize(

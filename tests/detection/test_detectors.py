@@ -12,6 +12,7 @@ from hypothesis import given
 import disfl
 from disfl.corpora.load import SAMPLE, Corpus
 from disfl.corpora.markup import units_from_markup
+from disfl.detection.detector import SpanDetector
 from disfl.formats.outputs import markup
 from disfl.systems import SHIPPED
 from disfl.text.spelling import split_clitic
@@ -62,7 +63,7 @@ def test_results_do_not_depend_on_batch_order_or_threads(system, monkeypatch):
     detector = disfl.load(system)
     utterances = [unit.gold.tokens for unit in Corpus(SAMPLE).units("all")]
     alone = [detector.detect([tokens])[0] for tokens in utterances]
-    for threads, copies in (("1", 1), ("3", 1 if system in ("aug", "joint") else 8)):
+    for threads, copies in (("1", 1), ("3", 8 if isinstance(detector, SpanDetector) else 1)):
         monkeypatch.setenv("DISFL_THREADS", threads)
         assert detector.detect(utterances[::-1] * copies) == alone[::-1] * copies
 

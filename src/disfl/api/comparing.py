@@ -44,7 +44,7 @@ from disfl.formats.writing import write_whole
 from disfl.pipeline.agreement import pair_measures
 from disfl.report import comparison_files
 from disfl.report.comparison import format_comparison, summary_of
-from disfl.systems import FLOOR, MODELS, SHIPPED, load
+from disfl.systems import FLOOR, SHIPPED, load
 from disfl.text.analysis import Analysis
 
 logger = logging.getLogger(__name__)
@@ -259,7 +259,7 @@ def compare(
         check_choice("grouping", by, ["group"])
     live_lags = _live_lags(stream, lags)
     if systems is None:
-        systems = [name for name in SHIPPED if (MODELS / name).is_dir()]
+        systems = SHIPPED
     named = {FLOOR: FLOOR} | _by_name(systems)
     corpora = [None] if corpus is None else as_list(corpus)
     unshipped = [system for system in named.values() if system not in SHIPPED]

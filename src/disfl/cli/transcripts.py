@@ -22,7 +22,7 @@ System = Annotated[
         "--system",
         "-s",
         metavar="NAME",
-        help="joint, rerank, channel, aug, ngram or a model folder.",
+        help="joint, fast, open, rerank, channel, aug, ngram or a model folder.",
     ),
 ]
 # Outputs are strings, because a Path drops the final slash that makes a name a folder.
