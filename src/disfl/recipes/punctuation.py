@@ -53,7 +53,7 @@ def _weights(gaps: Iterable[Gap]) -> dict[str, float]:
 
     rows, answers = zip(*((features(a, b), comma) for a, b, comma in gaps), strict=True)
     counter = CountVectorizer(analyzer=list, min_df=_LEAST_COUNT)
-    fitted = LogisticRegression(C=0.5, fit_intercept=False, solver="liblinear", random_state=0)
+    fitted = LogisticRegression(alpha=2, fit_intercept=False, solver="newton-cg", tol=1e-6)
     fitted.fit(counter.fit_transform(rows), answers)
     named = zip(counter.get_feature_names_out(), fitted.coef_[0].tolist(), strict=True)
     return {name: round(weight, 1) for name, weight in named if abs(weight) >= 0.2}

@@ -34,7 +34,8 @@ OWN_SOURCES = (_GOLD_CHANNEL, _WORD_LM, CLASS_LM)
 # The reranker's own features cover what the channel's pairs and weights add, so those stay off.
 _PROPOSING = Tuning(beam=7.0, restart_beam=6.0, restart_bias=1.0, substitute_bias=-0.25)
 _NEITHER = -1
-_REGULARISATION = 0.03
+_PENALTY = 33
+_TOLERANCE = 1e-5
 _MEASURE_SCALE = 0.25
 _SLICE = 2000  # utterances described at once
 
@@ -93,7 +94,7 @@ def _examples(sources: Sources, text: Labelled, random: np.random.Generator) -> 
         yield Examples(measures, found.features[kept], answers[kept], 1 / share[kept])
 
 
-def fit(examples: Examples, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def fit(examples: Examples) -> tuple[np.ndarray, np.ndarray]:
     """Dense and sparse weights of two logistic regressions: is it a repair, is it a restart."""
     from scipy.sparse import csr_matrix, hstack
     from sklearn.linear_model import LogisticRegression
@@ -115,9 +116,8 @@ def fit(examples: Examples, seed: int) -> tuple[np.ndarray, np.ndarray]:
         if answers.all() or not answers.any():
             dense[-1, kind] = 20 if answers.any() else -20
             continue
-        model = LogisticRegression(
-            C=_REGULARISATION, solver="liblinear", dual=True, tol=0.1, random_state=seed
-        ).fit(matrix, answers, examples.weights)
+        model = LogisticRegression(alpha=_PENALTY, solver="newton-cg", tol=_TOLERANCE)
+        model.fit(matrix, answers, examples.weights)
         sparse[:, kind] = np.round(model.coef_[0, : 2**HASH_BITS] * 256) / 256
         dense[:-1, kind] = model.coef_[0, 2**HASH_BITS :] * _MEASURE_SCALE
         dense[-1, kind] = model.intercept_[0] - centre @ dense[:-1, kind]
@@ -178,5 +178,5 @@ def train_reranker(units: Sequence[Unit], dev: DevSet, extras: Extras, seed: int
     estimator = Estimator(lexicon, texts)
     examples = collect_examples(estimator, folds, extras, seed)
     logger.info(f"fitting weights to {len(examples.answers):,} candidates")
-    reranker = Reranker(_sources(estimator, texts, extras), *fit(examples, seed), Choice())
+    reranker = Reranker(_sources(estimator, texts, extras), *fit(examples), Choice())
     return tune_choice(reranker, dev)
