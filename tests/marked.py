@@ -23,6 +23,7 @@ class Marked(Detector):
 
     name = "marked"
     reads_notes = True
+    deletion_threshold = 0.5
 
     def __init__(self, marked, type="correction", confidence=1.0, tags=None):
         def position(character):

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from disfl.neural.train.presets import Preset
 
 PresetName = Annotated[
-    Literal["std", "aug", "joint", "fast", "large", "paper"] | None,
+    Literal["std", "aug", "joint", "fast", "open", "large", "paper"] | None,
     typer.Option("--preset", help="The configuration to train; by default aug."),
 ]
 Encoder = Annotated[str | None, typer.Option(help="Any Hugging Face encoder, by name or folder.")]

@@ -83,7 +83,7 @@ def checks_for(corpora: Sequence[Corpus], preset: Preset) -> Checks:
 def _load_with_word_head(name: str) -> ParserDetector[runtime.OnnxRuntime]:
     detector = load(name)
     if not (isinstance(detector, ParserDetector) and detector.settings.decoding):
-        raise DisflError(f"{name}: choose a model that was trained as joint, fast or large")
+        raise DisflError(f"{name}: choose a model that was trained as joint, fast, open or large")
     return detector
 
 
@@ -167,7 +167,7 @@ def train_parser(
     if unlabelled and not teacher:
         raise DisflError("--unlabelled needs a --teacher to label it")
     if teacher and not preset.speech_head:
-        raise DisflError("--teacher needs --preset joint, fast or large")
+        raise DisflError("--teacher needs --preset joint, fast, open or large")
     taught_by = teacher_for(load_speech_model(teacher), folder) if teacher else None
     model = _start_from(start, preset) if start else None
     logger.info("reading " + ", ".join(str(corpus.path) for corpus in corpora))

@@ -30,7 +30,7 @@ def test_disfluencies_as_they_are_written(said, meant):
     assert disfl.clean(said, "ngram") == meant
 
 
-@pytest.mark.parametrize("system", ["joint", "rerank", "channel", "ngram"])
+@pytest.mark.parametrize("system", ["joint", "fast", "open", "rerank", "channel", "ngram"])
 @pytest.mark.parametrize(
     "text",
     [
@@ -81,7 +81,7 @@ def test_clean_only_deletes_words_and_keeps_the_lines(text, level):
     assert cleaned.count("\n") == text.count("\n")
 
 
-@pytest.mark.parametrize("system", ["joint", "rerank", "channel", "ngram"])
+@pytest.mark.parametrize("system", ["joint", "fast", "open", "rerank", "channel", "ngram"])
 def test_dictation_loses_no_sign_grade_or_unit(system):
     """In these model-written lines, only what stands in braces may go."""
     lines = Path(__file__).with_name("dictation.txt").read_text("utf-8").splitlines()

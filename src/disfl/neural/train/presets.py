@@ -92,6 +92,8 @@ PRESETS = {
         head_learning_rate=1e-3,
     ),
     "fast": _FAST,
+    # No speech with tags or restarts is free to use, so written and model-written trees teach them.
+    "open": replace(_FAST, augmentation="paper", written_share=1, casual_draws=3),
     "large": replace(
         _SPEECH,
         encoder="FacebookAI/roberta-base",

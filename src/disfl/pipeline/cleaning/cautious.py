@@ -1,4 +1,4 @@
-"""How far to trust a system that gives no confidences, and knows only the shape of a repair."""
+"""How far to trust a system that has no threshold of its own, and knows only a repair's shape."""
 
 from disfl.text import lexicon
 from disfl.text.analysis import Analysis, Repair

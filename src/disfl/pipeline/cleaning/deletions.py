@@ -7,7 +7,7 @@ This file has the rules that hold for every system. How far a system's repairs a
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from disfl.pipeline.cleaning import cautious, second_guessing
+from disfl.pipeline.cleaning import cautious
 from disfl.pipeline.cleaning.settings import Cleaning, Level
 from disfl.text.analysis import Analysis, Repair, RepairType, Span
 from disfl.text.kinds import FILLED_PAUSE, FRAGMENT, UNINTELLIGIBLE, WORD
@@ -44,7 +44,7 @@ def _is_trusted(analysis: Analysis, repair: Repair, cleaning: Cleaning) -> bool:
         return cautious.allows(analysis, repair)
     if repair.confidence < (_LIKELY if cleaning.confidence is None else cleaning.confidence):
         return False
-    return cleaning.is_calibrated or second_guessing.allows(analysis, repair, repair.confidence)
+    return cleaning.is_calibrated or cautious.allows(analysis, repair)
 
 
 def _is_deletable(analysis: Analysis, repair: Repair, cleaning: Cleaning) -> bool:
