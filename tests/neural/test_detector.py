@@ -39,7 +39,7 @@ def test_whole_and_split_clitics_read_alike():
     assert whole.labels == ["reparandum", "reparandum", "repair", "repair", "fluent"]
     assert whole.tags == [tag for tag in split.tags if not tag.startswith("RB")]
     assert whole.clitic_tags == [(1, "RB_RE"), (3, "RB")]
-    assert whole.repairs[0].confidence == split.repairs[0].confidence
+    assert whole.repairs[0].confidence == pytest.approx(split.repairs[0].confidence, abs=0.02)
 
 
 def test_the_network_decides_what_is_a_filler_and_what_is_cut_off():

@@ -3,7 +3,6 @@
 import numpy as np
 
 from disfl.detection.batch import (
-    FILLER_SPELLING,
     NOT_A_WORD,
     OPENS_TOKEN,
     PARTIAL,
@@ -19,7 +18,7 @@ from disfl.neural.restarts import Odds, choose_restarts
 from disfl.neural.settings import Decoding
 
 _LONGEST_RETRACE = 3
-# When in doubt a word stays, so the network must be sure to overrule a spelling that says "word".
+# When in doubt a word stays, so the network must be sure that one with no hyphen is cut off.
 _OVERRULING_LOG_ODDS = 2.0
 
 
@@ -114,15 +113,14 @@ def role_probabilities(scores: np.ndarray, temperature: float) -> np.ndarray:
 
 @kernel
 def revise_kinds(flags: np.ndarray, scores: np.ndarray) -> None:
-    """Let the network say which pieces are filled pauses and which are cut off."""
+    """Let the network say which seeming filled pauses are words, and which pieces are cut off."""
     if scores.shape[1] <= head.FRAGMENT:  # a model of format 1 leaves that to the spelling
         return
     for at in range(len(flags)):
         own = flags[at]
-        is_filler = scores[at, head.FILLER] > (0 if own & PAUSE else _OVERRULING_LOG_ODDS)
         is_cut = scores[at, head.FRAGMENT] > (0 if own & PARTIAL else _OVERRULING_LOG_ODDS)
         flags[at] &= ~(PAUSE | PARTIAL)
-        if is_filler and own & FILLER_SPELLING:
+        if own & PAUSE and scores[at, head.FILLER] > 0:
             flags[at] |= PAUSE
         elif is_cut and not own & PUNCTUATION:
             closes_token = at + 1 == len(flags) or flags[at + 1] & OPENS_TOKEN != 0

@@ -89,6 +89,14 @@ def _negates(word: str) -> bool:
     return word in lexicon.NEGATIONS or word.endswith("n't")
 
 
+def is_doubled_name(analysis: Analysis, repair: Repair) -> bool:
+    """No system can tell a slip from a name that it never saw, such as "Walla Walla"."""
+    if repair.type != "repetition" or not analysis.tokens[repair.reparandum[0]][:1].isupper():
+        return False
+    evidence = Evidence(analysis, repair)
+    return not evidence.hesitates and evidence.is_name()
+
+
 def allows(analysis: Analysis, repair: Repair) -> bool:
     """Repeats go unless they may be meant. Other repairs need a sign that they were slips."""
     evidence = Evidence(analysis, repair)

@@ -44,7 +44,9 @@ def _is_trusted(analysis: Analysis, repair: Repair, cleaning: Cleaning) -> bool:
         return cautious.allows(analysis, repair)
     if repair.confidence < (_LIKELY if cleaning.confidence is None else cleaning.confidence):
         return False
-    return cleaning.is_calibrated or cautious.allows(analysis, repair)
+    if cleaning.is_calibrated:
+        return not cautious.is_doubled_name(analysis, repair)
+    return cautious.allows(analysis, repair)
 
 
 def _is_deletable(analysis: Analysis, repair: Repair, cleaning: Cleaning) -> bool:
