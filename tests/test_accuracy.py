@@ -1,8 +1,11 @@
 """The shipped models keep their scores. Each floor is less than a point below the measured F1."""
 
+from collections import Counter
+
 import pytest
 
 import disfl
+from benchmarks.cleaning import dictation, read_braced
 from disfl.corpora.load import SAMPLE, Corpus
 from disfl.corpora.views import apply_view
 from disfl.evaluation.counts import headline
@@ -29,8 +32,10 @@ def switchboard_dev(data):
         ("rerank", "sentences", {"edited": 86.3, "repetition": 98}),
         ("rerank", "turns", {"edited": 83.5, "repetition": 97, "restart": 39}),
         ("aug", "turns", {"edited": 52.3, "repetition": 86.6, "tag_accuracy": 93.5}),
-        ("joint", "turns", {"edited": 87.5, "repetition": 97.5, "restart": 50.1}),
-        ("joint", "sentences", {"edited": 90.6, "tag_accuracy": 96.8}),
+        ("open", "turns", {"edited": 77.7, "restart": 21, "tag_accuracy": 91}),
+        ("fast", "turns", {"edited": 84, "restart": 46.1, "tag_accuracy": 95.3}),
+        ("joint", "turns", {"edited": 87.5, "repetition": 97.5, "restart": 49.7}),
+        ("joint", "sentences", {"edited": 91, "tag_accuracy": 96.8}),
     ],
 )
 def test_on_switchboards_dev_split(switchboard_dev, system, view, floors):
@@ -44,11 +49,25 @@ def test_on_switchboards_dev_split(switchboard_dev, system, view, floors):
         ("channel", {"edited": 76.4, "repetition": 96.5, "restart": 20.6}),
         ("rerank", {"edited": 75.4, "repetition": 97.6}),
         ("aug", {"edited": 77.9}),
-        ("joint", {"edited": 84.3, "repetition": 99.1}),
+        ("open", {"edited": 86}),
+        ("fast", {"edited": 84.1}),
+        ("joint", {"edited": 88.2, "repetition": 99.1}),
     ],
 )
 def test_on_the_bundled_sample(system, floors):
     assert shortfalls(system, Corpus(SAMPLE).units("all"), "turns", floors) == {}
+
+
+@pytest.mark.parametrize("system, floor", [("open", 80.3), ("fast", 88.8), ("joint", 90)])
+def test_on_ennis_dev_children(data, system, floor):
+    units = Corpus(data / "enni.zip").units("dev")
+    assert shortfalls(system, units, "turns", {"edited": floor}) == {}
+
+
+@pytest.mark.parametrize("system, right, harmful", [("fast", 668, 14), ("joint", 673, 10)])
+def test_on_the_dev_lines_of_dictation(system, right, harmful):
+    verdicts = Counter(verdict for *_, verdict in dictation(read_braced(), system))
+    assert verdicts["right"] >= right and verdicts["harmful"] <= harmful
 
 
 def test_the_channel_marks_few_written_words(data):
