@@ -59,6 +59,13 @@ def test_what_the_files_said_survives_two_saves(page, write, run, tmp_path):
     assert "the [/] the dog &-um ran . \x151000_2500\x15" in chat
 
 
+def test_a_model_is_adapted_to_a_saved_file(page, write, run, tmp_path):
+    page.open([write("a.txt", "PAR: The the dog ran.\n"), write("b.txt", "PAR: A a cat sat.\n")])
+    command = ["train", "parser", "--from=fast", "--steps=2", "--corpus", page.save()]
+    assert "in 2 folds" in run(*command, "-o", tmp_path / "lab").out
+    assert disfl.clean("The the dog ran.", tmp_path / "lab") == "The dog ran."
+
+
 def test_speakers_of_different_transcripts_stay_apart_in_chat(page, write, run):
     page.open([write("a.txt", "PAR: The dog ran.\n"), write("b.txt", "PAR: The cat sat.\n")])
     chat = run("tag", page.save(), "--to=chat", "--system=ngram").out
