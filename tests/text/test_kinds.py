@@ -5,9 +5,10 @@ from hypothesis import given
 
 import disfl
 from disfl.detection.analyses import build_analyses
-from disfl.detection.batch import FILLER_SPELLING, PARTIAL, PAUSE, encode
+from disfl.detection.batch import PARTIAL, PAUSE, encode
 from disfl.detection.ngram import exact_repeats
 from disfl.detection.repairs import assemble
+from disfl.text.flags import FILLER_SPELLING
 from disfl.text.kinds import guess_kinds
 from disfl.text.tokens import tokenize
 

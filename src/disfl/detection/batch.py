@@ -15,7 +15,6 @@ from disfl.text.flags import (
     CAPITAL,
     CONJUNCTION,
     EVENT,
-    FILLER_SPELLING,
     HYPHENATED,
     MARKER,
     NOT_A_WORD,
@@ -38,7 +37,7 @@ from disfl.text.spelling import WordCache, normalize, split_clitic
 # Detectors take the flags from here, with the arrays that hold them.
 # fmt: off
 __all__ = [
-    "AFFIX", "CAPITAL", "CONJUNCTION", "EVENT", "FILLER_SPELLING", "HYPHENATED", "MARKER",
+    "AFFIX", "CAPITAL", "CONJUNCTION", "EVENT", "HYPHENATED", "MARKER",
     "NOT_A_WORD", "NUMBER", "OPENS_TOKEN", "PARTIAL", "PAUSE", "PHRASE", "PUNCTUATION",
     "REPEAT_MARKED", "RESTART_MARKED", "SILENCE", "STOP", "UNINTELLIGIBLE",
     "Batch", "begins_like", "encode", "piece_offsets", "word_id",
