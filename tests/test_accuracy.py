@@ -34,7 +34,7 @@ def switchboard_dev(data):
         ("aug", "turns", {"edited": 52.3, "repetition": 86.6, "tag_accuracy": 93.5}),
         ("open", "turns", {"edited": 77.7, "restart": 21, "tag_accuracy": 91}),
         ("fast", "turns", {"edited": 84, "restart": 46.1, "tag_accuracy": 95.3}),
-        ("joint", "turns", {"edited": 87.5, "repetition": 97.5, "restart": 49.7}),
+        ("joint", "turns", {"edited": 87.5, "repetition": 97.5, "restart": 50.1}),
         ("joint", "sentences", {"edited": 91, "tag_accuracy": 96.8}),
     ],
 )
