@@ -13,6 +13,8 @@ from pathlib import Path
 import torch
 import transformers
 
+from disfl.neural.train.torch_runtime import has_bf16
+
 BATCH_SUBWORDS = 1200
 LONGEST_WINDOW = 256
 IGNORED = -100  # by the library's loss
@@ -64,7 +66,7 @@ def train(model, batches, collate, rate):
     model.train()
     started, losses = time.monotonic(), []
     for step, batch in enumerate(batches, 1):
-        with torch.autocast(model.device.type, torch.bfloat16):
+        with torch.autocast(model.device.type, torch.bfloat16, enabled=has_bf16()):
             loss = model(**collate(batch).to(model.device)).loss
         loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)

@@ -80,16 +80,11 @@ def checks_for(corpora: Sequence[Corpus], preset: Preset) -> Checks:
     return Checks([*parts, dictation_part(0.5)], verbatim)
 
 
-def _load_with_word_head(name: str) -> ParserDetector[runtime.OnnxRuntime]:
+def load_speech_model(name: str) -> ParserDetector[runtime.OnnxRuntime]:
+    """A model that can teach, or be adapted."""
     detector = load(name)
     if not (isinstance(detector, ParserDetector) and detector.settings.decoding):
         raise DisflError(f"{name}: choose a model that was trained as joint, fast, open or large")
-    return detector
-
-
-def load_speech_model(name: str) -> ParserDetector[runtime.OnnxRuntime]:
-    """A model that can teach, or be adapted."""
-    detector = _load_with_word_head(name)
     if detector.settings.design is None:
         raise DisflError(f"{name}: has format 1; first train it on, with --from and --preset joint")
     return detector
@@ -137,9 +132,12 @@ def check_new_folder(folder: Path, *learned_from: str | None) -> None:
 
 
 def _start_from(name: str, preset: Preset) -> Model:
-    detector = _load_with_word_head(name)
+    detector = load(name)
+    if not isinstance(detector, ParserDetector):
+        raise DisflError(f"{name}: --from takes only a neural model")
     settings = detector.settings
-    shape = True, bool(settings.design and settings.design.recurrent), bool(settings.labels)
+    is_recurrent = bool(settings.design and settings.design.recurrent)
+    shape = bool(settings.decoding), is_recurrent, bool(settings.labels)
     if shape != (preset.speech_head, bool(preset.recurrent_size), bool(preset.span_weight)):
         raise DisflError(f"{name}: was trained with another --preset")
     if settings.design:

@@ -59,6 +59,16 @@ def test_a_run_goes_on_from_a_finished_model(run, tagger, treebank, tmp_path, mo
     assert "choose a new folder" in run(*command, "--preset=fast", "-o", start).err
 
 
+def test_a_parser_without_a_word_head_goes_on_too(run, encoder, treebank, tmp_path, monkeypatch):
+    monkeypatch.setitem(PRESETS, "std", preset := replace(PRESETS["std"], encoder=encoder))
+    command = ["train", "parser", "--preset=std", "--corpus", treebank]
+    run(*command, "--steps=30", "-o", first := tmp_path / "first")
+    monkeypatch.setitem(PRESETS, "std", replace(preset, learning_rate=0, head_learning_rate=0))
+    run(*command, "--steps=1", "--from", first, "-o", second := tmp_path / "second")
+    assert disfl.load(first).detect(SAID, trees=True) == disfl.load(second).detect(SAID, trees=True)
+    assert "only a neural model" in run(*command, "--from=channel", "-o", tmp_path / "other").err
+
+
 def test_a_run_goes_on_from_a_model_of_format_1(run, encoder, treebank, tmp_path, monkeypatch):
     start = Path(__file__).parents[2] / "stored/release-0.1.0/parser-with-word-head"
     tokenizer = transformers.BertTokenizer(tokenizer_file=str(start / "tokenizer.json"))
