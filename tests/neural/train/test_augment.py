@@ -46,6 +46,13 @@ def test_vbz_rate():
     assert shares(tree.words[3] for tree in drawn("vbz")) == {"is": 0.5, "'s": 0.5}
 
 
+def test_any_word_may_be_repeated_though_no_constituent_begins_at_it():
+    rates = replace(NOTHING, word_repetition=0.1, repetition_lengths=(1,))
+    repeated = nodes(Augmenter(rates, 0).corpus([TREE] * DRAWS), "EDITED_REP")
+    assert len(repeated) / (8 * DRAWS) == pytest.approx(0.1, abs=0.005)
+    assert shares(word for (word,) in repeated) == dict.fromkeys(TREE.words[:-1], 1 / 8)
+
+
 def test_filler_rate():
     fillers = [w for tree in drawn("filler") for w, t in zip(*tree[:2], strict=True) if t == "UH"]
     assert len(fillers) / (8 * DRAWS) == pytest.approx(0.1, abs=0.005)

@@ -65,7 +65,7 @@ _SPEECH = Preset(
     corpus_words=300_000,
     dictation_draws=2,
     substitution=0.4,
-    taught_draws=4,
+    taught_draws=2,
     margin_after=2,
     span_weight=0,
     tag_weight=0.6,
@@ -78,12 +78,13 @@ _FAST = replace(
     recurrent_size=158,
     learning_rate=1e-3,
     head_learning_rate=2.5e-3,
+    written_share=0.3,
     averaged_steps=1000,
-    patience=2,
+    checks_per_epoch=2,
 )
 PRESETS = {
     "std": Preset(augmentation="none"),
-    "aug": Preset(casual_draws=6),
+    "aug": Preset(casual_draws=5),
     "joint": replace(
         _SPEECH,
         frozen_vocabulary=True,

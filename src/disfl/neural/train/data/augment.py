@@ -44,6 +44,7 @@ class Rates:
     restart_lengths: tuple[float, ...] = (0, 0, 1, 1, 1, 1)
     restart_mark: float = 0.5
     # Not in the paper.
+    word_repetition: float = 0.0  # per word, so also where no constituent begins, as at "and"
     correction: float = 0.0  # per constituent
     interregnum: float = 0.0  # per reparandum
     marker: float = 0.0  # per constituent
@@ -137,6 +138,9 @@ class Augmenter:
             if step is None:
                 out.close()
             elif isinstance(step, int):
+                may_repeat = rates.word_repetition and is_word(words[step])
+                if may_repeat and chance() < rates.word_repetition:
+                    self._false_start(out, tree, step, len(words), repeats=True)
                 self._before_word(out, words[step])
                 out.leaf(words[step], tree.tags[step])
             else:
@@ -160,8 +164,14 @@ class Augmenter:
         if chance() < rates.marker:
             out.graft(self._aside(self.random.choice(_MARKERS)))
         repeats = chance() < rates.repetition
-        if not (repeats or chance() < rates.correction):
-            return
+        if repeats or chance() < rates.correction:
+            self._false_start(out, tree, begin, end, repeats)
+
+    def _false_start(
+        self, out: TreeBuilder, tree: Tree, begin: int, end: int, repeats: bool
+    ) -> None:
+        """The first words of a span ahead of it: as they are, or with the last one wrong."""
+        chance, rates = self.random.random, self.rates
         copied = _first_words(tree, begin, end, _length(rates.repetition_lengths, self.random))
         leaves = [(tree.words[i], tree.tags[i]) for i in copied if tree.tags[i] != RESTART_MARK]
         if not leaves:

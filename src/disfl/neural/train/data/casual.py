@@ -4,7 +4,7 @@ The same sentences also follow each other whole. In the paper's augmentations a 
 follows another without "and", except in a restart, so real turns look full of restarts.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from random import Random
 
@@ -16,17 +16,21 @@ _RATES = Rates(
     vbz=0,
     partial=0.01,
     filler=0.04,
-    repetition=0.04,
+    repetition=0.03,
     repetition_lengths=(6, 3, 1),
     repeat_mark=0.1,
-    combine_two=0.05,
+    combine_two=0.12,
     combine_three=0,
     restart_two=0.2,
     restart_three=0.15,
     restart_lengths=(1, 3, 3, 2, 1, 1, 0.5, 0.5),
     restart_mark=0.1,
-    follow_on=0.45,
+    word_repetition=0.025,
+    interregnum=0.3,
+    marker=0.01,
+    follow_on=0.42,
 )
+_LONGEST_WRITTEN = 18  # words
 
 
 @cache
@@ -34,7 +38,12 @@ def _trees() -> list[Tree]:
     return list(parse_trees("\n".join(read_lines("casual", "mrg"))))
 
 
-def draw_casual(random: Random) -> Iterator[Tree]:
-    """Each sentence once, in a new order."""
-    trees = random.sample(_trees(), len(_trees()))
+def draw_casual(random: Random, written: Sequence[Tree] = ()) -> Iterator[Tree]:
+    """Each sentence once, in a new order.
+
+    Half as many short written ones join them, or a network would learn by heart where each ends.
+    """
+    short = [tree for tree in written if len(tree.words) <= _LONGEST_WRITTEN]
+    trees = _trees() + random.sample(short, min(len(short), len(_trees()) // 2))
+    random.shuffle(trees)
     return Augmenter(_RATES, random.getrandbits(64)).corpus(trees)

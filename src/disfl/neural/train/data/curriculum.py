@@ -141,7 +141,7 @@ class Curriculum:
         for tree in trees:
             yield from _in_either_view(tree, 0.5, random)
         for _ in range(self.preset.casual_draws):
-            for tree in draw_casual(random):
+            for tree in draw_casual(random, self.material.written):
                 yield from _in_either_view(tree, _CASUAL_BARE_SHARE, random)
 
     def _with_negatives(self, trees: list[Tree], rates: Rates, random: Random) -> list[Tree]:
