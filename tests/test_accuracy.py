@@ -31,9 +31,13 @@ def switchboard_dev(data):
         ("channel", "turns", {"edited": 80, "repetition": 96.4, "restart": 25.3}),
         ("rerank", "sentences", {"edited": 86.3, "repetition": 98}),
         ("rerank", "turns", {"edited": 83.5, "repetition": 97, "restart": 39}),
-        ("aug", "turns", {"edited": 52.3, "repetition": 86.6, "tag_accuracy": 93.5}),
+        (
+            "aug",
+            "turns",
+            {"edited": 66.4, "repetition": 92.2, "restart": 19.2, "tag_accuracy": 94.6},
+        ),
         ("open", "turns", {"edited": 77.7, "restart": 21, "tag_accuracy": 91}),
-        ("fast", "turns", {"edited": 84, "restart": 46.1, "tag_accuracy": 95.3}),
+        ("fast", "turns", {"edited": 87.3, "restart": 48.7, "tag_accuracy": 96}),
         ("joint", "turns", {"edited": 87.5, "repetition": 97.5, "restart": 50.1}),
         ("joint", "sentences", {"edited": 91, "tag_accuracy": 96.8}),
     ],
@@ -48,9 +52,9 @@ def test_on_switchboards_dev_split(switchboard_dev, system, view, floors):
         ("ngram", {"edited": 57.3, "repetition": 96.2}),
         ("channel", {"edited": 76.4, "repetition": 96.5, "restart": 20.6}),
         ("rerank", {"edited": 75.4, "repetition": 97.6}),
-        ("aug", {"edited": 77.9}),
+        ("aug", {"edited": 86.4}),
         ("open", {"edited": 86}),
-        ("fast", {"edited": 84.1}),
+        ("fast", {"edited": 86.4}),
         ("joint", {"edited": 88.2, "repetition": 99.1}),
     ],
 )
@@ -58,13 +62,13 @@ def test_on_the_bundled_sample(system, floors):
     assert shortfalls(system, Corpus(SAMPLE).units("all"), "turns", floors) == {}
 
 
-@pytest.mark.parametrize("system, floor", [("open", 80.3), ("fast", 88.8), ("joint", 90)])
+@pytest.mark.parametrize("system, floor", [("open", 80.3), ("fast", 90.3), ("joint", 90)])
 def test_on_ennis_dev_children(data, system, floor):
     units = Corpus(data / "enni.zip").units("dev")
     assert shortfalls(system, units, "turns", {"edited": floor}) == {}
 
 
-@pytest.mark.parametrize("system, right, harmful", [("fast", 668, 14), ("joint", 673, 10)])
+@pytest.mark.parametrize("system, right, harmful", [("fast", 674, 8), ("joint", 673, 10)])
 def test_on_the_dev_lines_of_dictation(system, right, harmful):
     verdicts = Counter(verdict for *_, verdict in dictation(read_braced(), system))
     assert verdicts["right"] >= right and verdicts["harmful"] <= harmful

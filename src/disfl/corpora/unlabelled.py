@@ -59,6 +59,7 @@ def unlabelled_terms(path: Path) -> str:
     """Whose text it is, where the files show that."""
     files = Collection(path)
     known = {".utt.csv": terms.SWDA, ".words.xml": terms.AMI, ".trans": _ICSI_TERMS}
-    if files.names and all(_EARNINGS_CALL.search(name) for name in files.names):
+    # Rev numbers its calls, all but a few.
+    if sum(bool(_EARNINGS_CALL.search(name)) for name in files.names) > len(files.names) / 2:
         return _EARNINGS_TERMS
     return next((text for ending, text in known.items() if files.ending(ending)), terms.UNKNOWN)
