@@ -138,10 +138,7 @@ class Augmenter:
             if step is None:
                 out.close()
             elif isinstance(step, int):
-                may_repeat = rates.word_repetition and is_word(words[step])
-                if may_repeat and chance() < rates.word_repetition:
-                    self._false_start(out, tree, step, len(words), repeats=True)
-                self._before_word(out, words[step])
+                self._before_word(out, tree, step)
                 out.leaf(words[step], tree.tags[step])
             else:
                 begin, end, label = step
@@ -150,9 +147,11 @@ class Augmenter:
                 out.open(label)
         return out.tree
 
-    def _before_word(self, out: TreeBuilder, word: str) -> None:
-        if not is_word(word):
+    def _before_word(self, out: TreeBuilder, tree: Tree, at: int) -> None:
+        if not is_word(word := tree.words[at]):
             return
+        if self.rates.word_repetition and self.random.random() < self.rates.word_repetition:
+            self._false_start(out, tree, at, len(tree.words), repeats=True)
         if self.random.random() < self.rates.filler:
             out.leaf(self.random.choice(FILLERS), "UH")
         if self.random.random() < self.rates.partial and len(word) > 2 and word[:2].isalpha():

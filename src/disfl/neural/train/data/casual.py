@@ -38,12 +38,13 @@ def _trees() -> list[Tree]:
     return list(parse_trees("\n".join(read_lines("casual", "mrg"))))
 
 
-def draw_casual(random: Random, written: Sequence[Tree] = ()) -> Iterator[Tree]:
-    """Each sentence once, in a new order.
+def draw_casual(random: Random, written: Sequence[Tree], draws: int) -> Iterator[Tree]:
+    """Each sentence once in each draw, in a new order.
 
     Half as many short written ones join them, or a network would learn by heart where each ends.
     """
     short = [tree for tree in written if len(tree.words) <= _LONGEST_WRITTEN]
-    trees = _trees() + random.sample(short, min(len(short), len(_trees()) // 2))
-    random.shuffle(trees)
-    return Augmenter(_RATES, random.getrandbits(64)).corpus(trees)
+    for _ in range(draws):
+        trees = _trees() + random.sample(short, min(len(short), len(_trees()) // 2))
+        random.shuffle(trees)
+        yield from Augmenter(_RATES, random.getrandbits(64)).corpus(trees)

@@ -140,9 +140,8 @@ class Curriculum:
             trees = list(Augmenter(self.rates, random.getrandbits(64)).corpus(trees))
         for tree in trees:
             yield from _in_either_view(tree, 0.5, random)
-        for _ in range(self.preset.casual_draws):
-            for tree in draw_casual(random, self.material.written):
-                yield from _in_either_view(tree, _CASUAL_BARE_SHARE, random)
+        for tree in draw_casual(random, self.material.written, self.preset.casual_draws):
+            yield from _in_either_view(tree, _CASUAL_BARE_SHARE, random)
 
     def _with_negatives(self, trees: list[Tree], rates: Rates, random: Random) -> list[Tree]:
         """Half of the trees stay fluent, and others with repeats that are meant join them."""
