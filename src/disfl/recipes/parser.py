@@ -180,7 +180,7 @@ def train_parser(
     trainer.settings.restart_bias = restart_bias
     export_model(trainer, checks, folder)
     terms, notes = list(map(unlabelled_note, unlabelled)), []
-    if preset.dictation_draws or preset.casual_draws:
+    if preset.dictation_draws or preset.casual_draws or preset.talk_draws:
         terms.append("disfl's model-written, model-labelled sentences. MIT.")
     terms.append(
         f"`{_encoder_name(preset)}`. {_ENCODER_TERMS.get(preset.encoder, 'See its card.')}"

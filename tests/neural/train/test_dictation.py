@@ -9,9 +9,10 @@ from disfl.neural.train.data.dictation import Dictation
 from disfl.neural.train.data.example import Example
 from disfl.neural.train.data.marked_text import read_example, read_lines, strip_markup
 from disfl.neural.train.data.noise import Noise
+from disfl.neural.train.data.talk import Talk
 from disfl.text.repairs import Edit
 
-TRAINING = ("choices", "corrections", "lookalikes", "meant")
+TRAINING = ("choices", "corrections", "lookalikes", "meant", "talk")
 
 
 def test_the_markup_gives_repairs_and_kinds():
@@ -38,6 +39,17 @@ def test_no_dev_line_is_trained_on():
         return {re.sub(r"\W+", " ", strip_markup(line)[0].lower()).strip() for line in lines}
 
     assert not said(["dev"]) & said(TRAINING)
+
+
+def test_talk_is_drawn_with_and_without_its_repair_and_keeps_what_is_meant(monkeypatch):
+    line = "We [bought, | {uh}, | rented] a place, {D you know}, there."
+    monkeypatch.setattr("disfl.neural.train.data.talk.read_lines", lambda _: [line] * 200)
+    golds = [example.unit.gold for example in Talk(Random(0)).draw()]
+    labelled = [pair for gold in golds for pair in zip(gold.tokens, gold.labels, strict=True)]
+    wrong = [label for token, label in labelled if token == "bought"]
+    assert set(wrong) == {"reparandum"}
+    assert 100 < len(wrong) < 200
+    assert sum(token == "rented" and label != "reparandum" for token, label in labelled) == 200
 
 
 def test_a_carriers_number_is_corrected_or_listed_and_nothing_else_goes():

@@ -29,6 +29,7 @@ class Preset(msgspec.Struct, frozen=True):
     unlabelled_words: int = 500_000  # at most, of each text
     dictation_draws: float = 0  # of the model-written sentences
     casual_draws: int = 0  # of the model-written trees
+    talk_draws: int = 0  # of the model-written conversation
     substitution: float = 0.0  # share of the speech in which some words give way to others
     taught_draws: int = 0  # if set, the speech's views and noise repeat after this many epochs
     # The loss.
@@ -88,13 +89,16 @@ PRESETS = {
     "joint": replace(
         _SPEECH,
         frozen_vocabulary=True,
+        written_share=0.3,
         span_weight=0.15,
         learning_rate=1.5e-4,
         head_learning_rate=1e-3,
+        averaged_steps=600,
+        checks_per_epoch=2,
     ),
     "fast": _FAST,
-    # No speech with tags or restarts is free to use, so written and model-written trees teach them.
-    "open": replace(_FAST, augmentation="paper", written_share=1, casual_draws=3),
+    # No speech with tags or restarts is free to use, so written and model-written text teach them.
+    "open": replace(_FAST, augmentation="paper", written_share=1, casual_draws=2, talk_draws=3),
     "large": replace(
         _SPEECH,
         encoder="FacebookAI/roberta-base",

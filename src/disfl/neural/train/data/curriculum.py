@@ -19,6 +19,7 @@ from disfl.neural.train.data.material import Material
 from disfl.neural.train.data.meant import with_meant_repeat
 from disfl.neural.train.data.noise import Noise
 from disfl.neural.train.data.rates import estimate_rates
+from disfl.neural.train.data.talk import Talk
 from disfl.neural.train.presets import Preset
 from disfl.text.analysis import Analysis
 from disfl.text.spelling import is_filled_pause, is_partial
@@ -127,9 +128,11 @@ class Curriculum:
         examples = [*self._written(random), *self._speech(number), *self._unlabelled(number)]
         for draw in range(math.ceil(self.preset.dictation_draws)):
             share = min(self.preset.dictation_draws - draw, 1)
-            drawn = Dictation(self._carriers, random).draw(share)
-            examples += (example for example in drawn if len(example.tokens) <= MAX_WINDOW)
-        return examples
+            examples += Dictation(self._carriers, random).draw(share)
+        for _ in range(self.preset.talk_draws):
+            drawn = Talk(random).draw()
+            examples += (self._noise.copy(e, random, self.preset.substitution) for e in drawn)
+        return [example for example in examples if len(example.tokens) <= MAX_WINDOW]
 
     def _written(self, random: Random) -> Iterator[Example]:
         share = self.preset.written_share

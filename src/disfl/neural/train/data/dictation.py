@@ -1,7 +1,7 @@
 """Dictated and typed speech, which no corpus has, drawn afresh from model-written sentences.
 
-Every step rewrites a line in the markup of `marked_text`. Corrections and the lists that look like
-them are made from the same slots, so that only what tells them apart can be learned.
+Corrections and the lists that look like them are made from the same slots, so that only what tells
+them apart can be learned.
 """
 
 import calendar
@@ -12,14 +12,12 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from disfl.neural.train.data.example import Example
-from disfl.neural.train.data.marked_text import read_example, read_lines
-from disfl.neural.train.data.noise import draw_filler
+from disfl.neural.train.data.marked_text import read_lines
+from disfl.neural.train.data.speaker import PHRASE_OPENERS, Speaker
 
 _SLOT = re.compile(r"<([^<>]*)>")
 _CUE = re.compile(r"\| *([^|\[\]]*[^|\[\] ]) *\|")
-_PLAIN_WORD = re.compile(r"[A-Za-z][a-z']*|I")
 _MARKUP = re.compile(r"[\[\]{}<>|~]")
-_PUNCTUATION = re.compile(r'[,.?!;:]+(?=["\s\]|}]|$)|"|(?<!\S)[-–—]+(?!\S)')
 _DASHES = (" —", " --", " -", "...", " –")
 _KINDS_OF_VALUE = [
     list(calendar.day_name),
@@ -31,11 +29,6 @@ _KINDS_OF_VALUE = [
 ]
 _VALUES = {value: kind for kind in _KINDS_OF_VALUE for value in kind}
 _VALUE = re.compile(rf"(?<![\w.,:/-])(?:\$?\d+(?:[.,:]\d+)*%?|{'|'.join(_VALUES)})(?![\w/-])")
-# Speakers stutter at the small words that open a phrase.
-_PHRASE_OPENERS = frozenset(
-    """i we you he she it they the a an my our your his their this and but if when what can could
-    will would should for with from at of on in to by i'm it's we're there's let's""".split()
-)
 # The endings after which a cue from a written correction stands alone, as "sorry, the" does not.
 _CUE_ENDING = re.compile(
     r"(?:,|\b(?:mean|meant|rather|say|make that|make it|should be|that to|actually|no|sorry))$"
@@ -53,22 +46,15 @@ def _cues(corrections: Sequence[str]) -> Counter[str]:
     return Counter({cue: n for cue, n in short.items() if n > 1})
 
 
-class Dictation:
+class Dictation(Speaker):
     """`carriers` are fluent sentences of real text, whose numbers and dates become slots."""
 
     def __init__(self, carriers: Sequence[str], random: Random) -> None:
-        self._random = random
+        super().__init__(random, bare_share=0.3)
         self._carriers = [line for line in carriers if not _MARKUP.search(line)]
         self._choices, self._corrections = read_lines("choices"), read_lines("corrections")
         self._fluent = read_lines("lookalikes") + read_lines("meant")
         self._cues = _cues(self._corrections)
-        self._words = set(re.findall(r"\b[a-z]+\b(?!-)", " ".join(self._choices)))
-
-    def _happens(self, chance: float) -> bool:
-        return self._random.random() < chance
-
-    def _filler(self) -> str:
-        return f"{{{draw_filler(self._random)}}}"
 
     def _another_value(self, value: str) -> str:
         random = self._random
@@ -116,7 +102,7 @@ class Dictation:
         overrun = re.match(r"(?: [\w']+(?![\w'/:-]|[.,]\w)){1,2}", after)
         tail = overrun[0] if overrun and self._happens(0.3) else ""
         first, second = (" ".join([*retraced, said]) + tail for said in (wrong, right))
-        if not before and first[0].isupper() and second.split()[0].lower() in _PHRASE_OPENERS:
+        if not before and first[0].isupper() and second.split()[0].lower() in PHRASE_OPENERS:
             second = re.sub(r"^(?!I\b).", lambda letter: letter[0].lower(), second)
         cue = self._cue(may_be_silent=len(retraced) > 1 or bool(retraced and tail))
         if cue and self._happens(0.04):
@@ -157,56 +143,6 @@ class Dictation:
             return self._correction(before.split(), items[0], items[1], after)
         return self._list(before.split(), items, after) if len(items) > 1 else pick(line)
 
-    def _fragments(self, word: str) -> str:
-        random = self._random
-        cut = word[: random.choices(range(1, 6), (4, 5, 4, 2, 1))[0]][: len(word) - 1]
-        times = random.choices((1, 2, 3), (14, 4, 1))[0]
-        ending = random.choices(("- ", " ", "-, ", ", ", "— ", " -- "), (6, 8, 1, 1, 2, 2))[0]
-        if cut.lower() in self._words:  # without a hyphen, nobody could tell that it is cut off
-            ending = "- "
-        return f"~{cut}{ending}" * times
-
-    def _stumble(self, words: list[str], at: int) -> None:
-        """Adds a filler, a fragment or a stutter before `words[at]`."""
-        word, chance = words[at], self._random.random()
-        said = words[at : at + self._random.choice((1, 1, 2, 2, 3))]
-        follows_mark = at > 0 and not words[at - 1][-1].isalnum()
-        if chance < 0.25 and not follows_mark and _PLAIN_WORD.fullmatch(word) and len(word) > 2:
-            words[at] = self._fragments(word) + (word if at else word.lower())
-        elif chance < 0.28 and len(other := self._random.choice(words)) > 4 and other.isalpha():
-            words[at] = f"~{other[: self._random.randint(2, 4)]}- {word}"  # given up for another
-        elif chance < 0.6 and (word.lower() in _PHRASE_OPENERS or (len(said) > 1 and chance < 0.4)):
-            if all(map(_PLAIN_WORD.fullmatch, said)) and len(set(words)) == len(words):
-                pause = f"{self._filler()}," if self._happens(0.3) else ""
-                comma = "," if pause or self._happens(0.5) else ""
-                again = " ".join([word if at or word[0] == "I" else word.lower(), *said[1:]])
-                words[at : at + len(said)] = [f"[{' '.join(said)}{comma} | {pause} | {again}]"]
-        elif not at:
-            opener = word.lower() if word.lower() in _PHRASE_OPENERS and word[0] != "I" else word
-            words[at] = f"{{{draw_filler(self._random).capitalize()}}}, {opener}"
-        elif follows_mark or self._happens(0.75):
-            words[at - 1] += "" if follows_mark else ","
-            words[at] = f"{self._filler()}, {word}"
-        else:
-            words[at] = f"{self._filler()} {word}"
-
-    def _stumbling(self, line: str) -> str:
-        words = re.findall(r"(?:\[[^\]]*\]|\{[^}]*\}|\S)+", line)
-        after_commas = [at for at in range(1, len(words)) if words[at - 1].endswith(",")]
-        # A pause after a comma is what makes a list look like a correction.
-        places = after_commas if after_commas and self._happens(0.5) else range(len(words))
-        self._stumble(words, self._random.choice(places))
-        return " ".join(words)
-
-    def _styled(self, line: str) -> str:
-        """As typed, or as recognisers write: with few commas, in lower case, or bare."""
-        chance = self._random.random()
-        if chance < 0.1:
-            return re.sub(r",(?!\d)", lambda _: "," if self._happens(0.3) else "", line)
-        if chance < 0.4:
-            line = line.lower().replace("{d ", "{D ")
-        return _PUNCTUATION.sub("", line) if 0.13 < chance < 0.43 else line
-
     def draw(self, share: float = 1) -> Iterator[Example]:
         """That share of the written lines, and of as many carriers as there are with slots."""
         random = self._random
@@ -216,9 +152,4 @@ class Dictation:
         lines += map(self._filled, [*self._choices, *map(self._with_slot, carriers)])
         random.shuffle(lines)
         del lines[math.ceil(share * len(lines)) :]
-        while lines:
-            said = [lines.pop() for _ in range(min(random.choice((1, 1, 1, 1, 1, 2)), len(lines)))]
-            said = [self._stumbling(line) if self._happens(0.5) else line for line in said]
-            example = read_example(self._styled(" ".join(said)))
-            if example.tokens:
-                yield example
+        return self._say(lines, (1, 1, 1, 1, 1, 2))
