@@ -11,7 +11,7 @@ from disfl.neural.train.schedule import Schedule
 
 
 def test_the_margin_loss_alone_learns_the_trees(new_trainer, tmp_path):
-    learner = new_trainer(tmp_path, "std", 150, margin_after=0, head_learning_rate=0.01)
+    learner = new_trainer(tmp_path, "std", 150, margin_loss=True, head_learning_rate=0.01)
     learner.run()
     (analysis,) = learner.detector(learner.best).detect(["the dog fed the cat ."], trees=True)
     assert (
@@ -24,7 +24,7 @@ def test_no_gold_tree_outscores_the_charts_best(new_trainer, tmp_path):
     learner = new_trainer(tmp_path, "aug", 1)
     torch.nn.init.constant_(learner.network.spans.output.bias, 50)  # every extra span would pay
     margin = Objective(learner.network, replace(learner.preset, tag_weight=0))
-    assert all(margin(learner.maker.make([one]), 1) >= 0 for one in learner.curriculum.epoch(0))
+    assert all(margin(learner.maker.make([one])) >= 0 for one in learner.curriculum.epoch(0))
 
 
 def test_bulk_dropout_drops_its_share_afresh_and_only_in_training():

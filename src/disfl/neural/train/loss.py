@@ -1,4 +1,4 @@
-"""The training objective: a margin loss on trees, and cross-entropy on tags and repairs."""
+"""The training objective: cross-entropy on tags, repairs and spans, or a margin loss on trees."""
 
 import numpy as np
 import torch
@@ -81,7 +81,7 @@ class Objective(nn.Module):
         gold = _gold_loss(scores, allowed, answers)
         return ((1 - share) * gold + share * _taught_loss(scores, lessons.nan_to_num())).sum()
 
-    def forward(self, targets: Targets, progress: float) -> Tensor:
+    def forward(self, targets: Targets) -> Tensor:
         subwords, copies, states = map(self._tensor, targets.inputs)
         tags, words, *fences = self.network(subwords.clamp(min=0), copies, states, subwords >= 0)
         preset = self.preset
@@ -89,7 +89,7 @@ class Objective(nn.Module):
             tags.float(), self._tensor(targets.tags), reduction="sum"
         )
         if len(targets.sizes):
-            span_loss = self._span_entropy if progress < preset.margin_after else self._margin
+            span_loss = self._margin if preset.margin_loss else self._span_entropy
             loss = loss + preset.span_weight * span_loss(fences[0], targets)
         if preset.speech_head:
             loss = loss + preset.role_weight * self._word_head(words.float(), targets)

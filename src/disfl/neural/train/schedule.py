@@ -31,16 +31,9 @@ class Schedule(msgspec.Struct):
         return cls(preset, steps, math.ceil(epoch_steps / preset.checks_per_epoch))
 
     @property
-    def progress(self) -> float:
-        """From 0 to 1."""
-        if self.steps:
-            return self.step / self.steps
-        return min(self.halvings / self.preset.most_halvings, 1)
-
-    @property
     def rate_scale(self) -> float:
         warmup = min(self.preset.warmup_steps, (self.steps or math.inf) / 4)
-        decay = (1 - self.progress) / 0.8 if self.steps else 0.5**self.halvings
+        decay = (1 - self.step / self.steps) / 0.8 if self.steps else 0.5**self.halvings
         return min((self.step + 1) / warmup, 1, decay)
 
     @property

@@ -191,7 +191,7 @@ class Trainer:
         # Dropout follows from the step alone, so a resumed run equals an unbroken one.
         seed = hash((preset.seed, schedule.step, self.accelerator.process_index))
         torch.manual_seed(seed % 2**32)
-        self.accelerator.backward(self._objective(self.maker.make(batch), schedule.progress))
+        self.accelerator.backward(self._objective(self.maker.make(batch)))
         if limit := preset.gradient_limit:
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), limit, foreach=True)
         self._optimizer.step()
