@@ -22,8 +22,6 @@ from disfl.systems import SHIPPED
 
 _SLOW = ("aug", "joint")  # their large input is 200,000 words, and not 2 million
 _MOST_MILLISECONDS = {"channel": 0.2, "joint": 10}  # for one sentence
-# Edited F1 of the MiniLM-L6 tagger when trained for three epochs. It is not trained here.
-_TRAINED_TAGGER_F1 = 87.4
 
 
 def _sizes(bench, name):
@@ -95,7 +93,7 @@ def _through_the_command_line(bench):
 
 
 def _neural_peers(bench, ours, cleaning):
-    """Returns the speeds of the small tagger, and of the parsers by name."""
+    """Returns their speeds by name."""
     import torch
 
     from benchmarks import peers
@@ -135,16 +133,20 @@ def _neural_peers(bench, ours, cleaning):
     bench.ratio("joint / benepar, the paper's", ours["joint"][0], paper, at_least=25)
     bench.ratio("joint clean / roberta-base tagger", cleaning, large, at_least=6)
     bench.ratio("fast / MiniLM-L6 tagger", ours["fast"][0], small, at_least=15)
-    return small, {"benepar": same_encoder, "benepar, paper": paper}
+    return {
+        "MiniLM-L6 tagger": small,
+        "roberta-base tagger": large,
+        "benepar, MiniLM-L6": same_encoder,
+        "benepar, the paper's": paper,
+    }
 
 
 def run(bench):
     points = _through_python(bench)
-    tagger, parsers = _neural_peers(bench, points, _through_the_command_line(bench))
+    untrained = _neural_peers(bench, points, _through_the_command_line(bench))
     axes = plots.new_axes(
         "words a second, in Python", "edited F1, sentences view (%)", "Accuracy against speed"
     )
-    points["Hugging Face tagger"] = tagger, _TRAINED_TAGGER_F1
     for name, (speeds, f1) in points.items():
         point = speeds.all, f1
         axes.plot(
@@ -157,7 +159,7 @@ def run(bench):
             textcoords="offset points",
             ha="right" if name not in SHIPPED else "left",
         )
-    for (name, speeds), style in zip(parsers.items(), ("--", ":"), strict=True):
+    for (name, speeds), style in zip(untrained.items(), ("-", "-.", "--", ":"), strict=True):
         axes.axvline(speeds.all, color="grey", linestyle=style, label=f"{name}\n(speed only)")
     axes.set_xscale("log")
     axes.margins(0.12)
