@@ -34,7 +34,7 @@ def switchboard_dev(data):
         (
             "aug",
             "turns",
-            {"edited": 66.4, "repetition": 92.2, "restart": 19.2, "tag_accuracy": 94.6},
+            {"edited": 67, "repetition": 92.2, "restart": 18.6, "tag_accuracy": 94.6},
         ),
         ("open", "turns", {"edited": 77.7, "restart": 21, "tag_accuracy": 91}),
         ("fast", "turns", {"edited": 87.3, "restart": 48.7, "tag_accuracy": 96}),
