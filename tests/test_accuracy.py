@@ -36,7 +36,7 @@ def switchboard_dev(data):
             "turns",
             {"edited": 67, "repetition": 92.2, "restart": 18.6, "tag_accuracy": 94.6},
         ),
-        ("open", "turns", {"edited": 77.7, "restart": 21, "tag_accuracy": 91}),
+        ("open", "turns", {"edited": 80.4, "restart": 18, "tag_accuracy": 92}),
         ("fast", "turns", {"edited": 87.3, "restart": 48.7, "tag_accuracy": 96}),
         ("joint", "turns", {"edited": 87.5, "repetition": 97.5, "restart": 50.1}),
         ("joint", "sentences", {"edited": 91, "tag_accuracy": 96.8}),
@@ -68,7 +68,9 @@ def test_on_ennis_dev_children(data, system, floor):
     assert shortfalls(system, units, "turns", {"edited": floor}) == {}
 
 
-@pytest.mark.parametrize("system, right, harmful", [("fast", 674, 8), ("joint", 673, 10)])
+@pytest.mark.parametrize(
+    "system, right, harmful", [("open", 663, 9), ("fast", 674, 8), ("joint", 673, 10)]
+)
 def test_on_the_dev_lines_of_dictation(system, right, harmful):
     verdicts = Counter(verdict for *_, verdict in dictation(read_braced(), system))
     assert verdicts["right"] >= right and verdicts["harmful"] <= harmful

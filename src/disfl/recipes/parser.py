@@ -190,7 +190,8 @@ def train_parser(
             known = [*map(corpus_note, corpora), *terms]
             inherited = inherited_terms(folder_of(name), f"Through {role}")
             terms += [source for source in inherited if source.partition(": ")[2] not in known]
-            command = f"{command_of(folder_of(name))}\n{command}".lstrip()
+            lines = f"{command_of(folder_of(name))}\n{command}".lstrip().splitlines()
+            command = "\n".join(dict.fromkeys(lines))  # the two may have the same past
             notes.append(f"{role.capitalize()} was `{Path(name).name}`.")
     if checks:
         before = checks.describe(checks.scores(trainer.detector(trainer.best).detect))
