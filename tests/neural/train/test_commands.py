@@ -52,8 +52,8 @@ def test_a_run_goes_on_from_a_finished_model(run, tagger, treebank, tmp_path, mo
     start, preset = tagger
     monkeypatch.setitem(PRESETS, "fast", replace(preset, learning_rate=0, head_learning_rate=0))
     command = ["train", "parser", "--from", start, "--steps=2", "--corpus", treebank]
-    card = run(*command, "--preset=fast", "-o", tmp_path).out
-    assert "Its starting point was `tiny`" in card and "disfl train\n" in card
+    card = run(*command, "--preset=fast", "--teacher", start, "-o", tmp_path).out
+    assert "Its starting point was `tiny`" in card and card.count("disfl train\n") == 1
     assert disfl.load(tmp_path).detect(f"the {SAID[0]}")[0].labels[:2] == ["reparandum", "repair"]
     assert "another --preset" in run(*command, "--preset=joint", "-o", tmp_path / "other").err
     assert "choose a new folder" in run(*command, "--preset=fast", "-o", start).err
