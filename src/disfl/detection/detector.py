@@ -66,6 +66,10 @@ class Detector(ABC):
         """A decoder for one utterance as it arrives. A word is final once `lag` more have come."""
         return LaggedStream(self.detect, DEFAULT_LAG if lag is None else lag)
 
+    def remembering(self) -> Detector:
+        """One with the same results, for a caller that will give it much the same text again."""
+        return self
+
     def _detect_block(self, block: list[list[str]], trees: bool) -> list[Analysis]:
         try:
             speech = block if self.reads_notes else list(map(without_notes, block))

@@ -15,6 +15,7 @@ from disfl.neural import parsing, windows
 from disfl.neural import settings as head
 from disfl.neural.confidence import EVIDENCE, confidences, gather_evidence
 from disfl.neural.features import Inputs, SubwordEncoder, copy_codes, gather_inputs
+from disfl.neural.memory import Answers, Recall
 from disfl.neural.roles import find_by_roles, revise_kinds, role_probabilities
 from disfl.neural.settings import ParserSettings
 from disfl.text.analysis import PARTIAL_TAG, Analysis
@@ -52,6 +53,7 @@ class ParserDetector[AnyRuntime: Runtime](Detector):
         self._encoder = SubwordEncoder(tokenizer)
         self._tags = np.array(settings.tags, object)
         self._partial_tag = settings.tags.index(PARTIAL_TAG)
+        self._known: dict[bytes, Answers] | None = None
 
     def __reduce__(self) -> tuple:
         return ParserDetector, (self.name, self.runtime, self.tokenizer, self.settings)
@@ -76,11 +78,18 @@ class ParserDetector[AnyRuntime: Runtime](Detector):
         if len(cut) == 1:  # as in live decoding, where sorting would cost as much as the network
             _, tags, words, vectors = run(slice(None))
             return Reading(tags, words, vectors, cut[0, windows.CORE_BEGIN :])
-        lengths = np.diff(subwords.starts[seen])[:, 0]
+        recall = None
+        if self._known is not None and not with_vectors:  # which would take too much memory
+            recall = Recall(self._known, subwords, codes, cut)
+        unread = recall.unread if recall else np.arange(len(cut))
+        lengths = np.diff(subwords.starts[seen[unread]])[:, 0]
         groups = windows.group_by_length(lengths, self.runtime.group_subwords)
-        pieces, *answers = zip(*map_in_threads(run, groups), strict=True)
+        fresh = map_in_threads(run, [unread[group] for group in groups])
+        pieces, *answers = zip(*fresh, *(recall.answers if recall else ()), strict=True)
         order = np.argsort(np.concatenate(pieces))
         tags, words, vectors = (np.concatenate(parts)[order] for parts in answers)
+        if recall:
+            recall.keep(tags, words, vectors)
         return Reading(tags, words, vectors, np.append(cut[:, windows.CORE_BEGIN], len(codes)))
 
     def _parse(self, reading: Reading, is_fence: np.ndarray) -> list[Constituent]:
@@ -94,6 +103,11 @@ class ParserDetector[AnyRuntime: Runtime](Detector):
             return scores + biases if bias else scores
 
         return parsing.parse(score, reading.vectors, cuts, is_fence, labels)
+
+    def remembering(self) -> ParserDetector:
+        other = copy(self)
+        other._known = {}
+        return other
 
     def with_threshold(self, probability: float) -> ParserDetector:
         """The same network, marking every word that is at least this likely to be edited."""

@@ -52,7 +52,7 @@ def group_by_length(lengths: np.ndarray, most_subwords: int) -> list[np.ndarray]
     """Indices of windows with as many subwords. With no padding, none affects another."""
     order = np.argsort(-lengths, kind="stable")
     groups = []
-    for same in np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1):
+    for same in np.split(order, np.flatnonzero(np.diff(lengths[order], prepend=-1)))[1:]:
         size = max(most_subwords // (lengths[same[0]] + 2), 1)
         groups += [same[at : at + size] for at in range(0, len(same), size)]
     return groups

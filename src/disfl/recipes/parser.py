@@ -191,7 +191,7 @@ def train_parser(
             inherited = inherited_terms(folder_of(name), f"Through {role}")
             terms += [source for source in inherited if source.partition(": ")[2] not in known]
             lines = f"{command_of(folder_of(name))}\n{command}".lstrip().splitlines()
-            command = "\n".join(dict.fromkeys(lines))  # the two may have the same past
+            command = "\n".join(dict.fromkeys(lines))  # teacher and start may be one model
             notes.append(f"{role.capitalize()} was `{Path(name).name}`.")
     if checks:
         before = checks.describe(checks.scores(trainer.detector(trainer.best).detect))

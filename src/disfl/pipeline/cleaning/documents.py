@@ -119,6 +119,7 @@ def clean_documents(
                 jobs.append(job := _Job(document, passage, cleaned))
                 if job.revision.clean(passage.analysis, passage.offsets(), cleaning):
                     changed += [] if job.is_coded else [job]
+    detector = detector.remembering()
     for _ in range(MOST_ROUNDS - 1):
         if not changed:
             break
