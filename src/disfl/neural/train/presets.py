@@ -88,12 +88,9 @@ PRESETS = {
     "joint": replace(
         _SPEECH,
         frozen_vocabulary=True,
-        written_share=0.3,
         span_weight=0.15,
         learning_rate=1.5e-4,
         head_learning_rate=1e-3,
-        averaged_steps=600,
-        checks_per_epoch=2,
     ),
     "fast": _FAST,
     # No speech with tags or restarts is free to use, so written and model-written text teach them.
